@@ -11,13 +11,14 @@ import numpy as np
 import openpyxl
 import polars as pl
 import pyreadstat
+from data_files import DATA_DIRECTORY
 from scipy.io import savemat
 
 from quadrica.model.io.tables.formats import open_content
 from quadrica.model.io.tables.options import ReadOptions
 from quadrica.model.io.tables.table import parse_table
 
-CASES = Path(__file__).parent / "cases"
+CASES = DATA_DIRECTORY / "cases"
 CLEAN_TEXT = (CASES / "clean.csv").read_text()
 CLEAN_HEADER, *_CELLS = csv.reader(io.StringIO(CLEAN_TEXT))
 CLEAN_ROWS = [(float(length), float(width), kind) for length, width, kind in _CELLS]

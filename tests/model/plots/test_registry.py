@@ -2,10 +2,10 @@
 
 import json
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
+from data_files import DATA_DIRECTORY
 from oracles import build_scene
 from pytest import approx
 from scipy import stats
@@ -110,8 +110,8 @@ def test_each_plot_keeps_its_own_cache():
 
 
 def test_a_reopened_format_1_scene_is_saved_without_new_keys():
-    saved = serialise_scene(parse_scene((Path(__file__).parents[1] / "format-1.json").read_text("utf-8")))
-    original = json.loads((Path(__file__).parents[1] / "format-1.json").read_text("utf-8"))
+    saved = serialise_scene(parse_scene((DATA_DIRECTORY / "format-1.json").read_text("utf-8")))
+    original = json.loads((DATA_DIRECTORY / "format-1.json").read_text("utf-8"))
     document = json.loads(saved)
     assert (document["format"], set(document)) == (1, set(original))
     assert all(set(document[key]) <= set(original[key]) for key in ("view", "data"))

@@ -4,19 +4,17 @@ The expected values are the synthetic inputs from which the files were written.
 """
 
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
+from data_files import DATA_DIRECTORY
 from pytest import approx
 from scipy import stats
 
 from quadrica.model import InputError, load
 from quadrica.model.io.scene_file import parse_scene, serialise_scene
 
-FITTED_PATH, SAMPLE_PATH = (
-    Path(__file__).parents[1] / f"format-2-{name}.json" for name in ("fitted", "sample")
-)
+FITTED_PATH, SAMPLE_PATH = (DATA_DIRECTORY / f"format-2-{name}.json" for name in ("fitted", "sample"))
 LOG_MASS = np.log([1, 2, 4, 2, 1, 4, 2, 8, 16, 8, 32, 16, 8, 16])
 NOISE = [3, 1, 2, 2, 1, 3, 2, 2, 3, 1, 2, 1, 3, 2]
 WING = [5, 8, 9, 6, 7, 11, 7, 4, 6, 3, 8, 5, 6, 7]

@@ -1,10 +1,10 @@
 import json
 import os
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
+from data_files import DATA_DIRECTORY
 from oracles import build_scene
 from pytest import approx
 
@@ -174,7 +174,7 @@ def test_a_save_keeps_a_files_permissions_and_links(tmp_path):
 
 def test_the_format_1_fixture_opens_whole():
     """This file stands for every scene that users have saved. Never regenerate it."""
-    scene = load(Path(__file__).parents[1] / "format-1.json")
+    scene = load(DATA_DIRECTORY / "format-1.json")
     assert (scene.title, scene.features, scene.names) == (
         "Every key",
         ("a", "R&D", "c"),

@@ -9,6 +9,7 @@ from operator import getitem
 from pathlib import Path
 
 import pytest
+from data_files import DATA_DIRECTORY
 from document_helpers import SCENE_JSON
 from fuzz_strategies import generate_mutations
 from hypothesis import strategies as st
@@ -94,7 +95,7 @@ def check_scene_is_drawn_and_saved(scene, plot_name):
 
 @pytest.mark.parametrize("name", ["fitted", "sample"])
 def test_format_2_keys(fuzz, name):
-    text = (Path(__file__).parents[1] / f"format-2-{name}.json").read_text("utf-8")
+    text = (DATA_DIRECTORY / f"format-2-{name}.json").read_text("utf-8")
     original = json.loads(text)
     paths = list(iterate_key_paths(original))
     change = st.one_of([generate_change(original, path) for path in paths])

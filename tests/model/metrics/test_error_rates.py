@@ -1,9 +1,9 @@
 import json
 import math
-from pathlib import Path
 
 import numpy as np
 import pytest
+from data_files import DATA_DIRECTORY
 from oracles import I2, build_classifier, decide_by_scipy, draw_classifier, get_pixel_centres
 from pytest import approx
 from scene_builders import get_report_json
@@ -16,7 +16,7 @@ from quadrica.model.io.scene_file import parse_scene
 from quadrica.model.metrics.bounds import compute_error_bounds
 from quadrica.model.rules.families import RULE_TITLES
 
-REFERENCE = json.loads((Path(__file__).parents[1] / "reference.json").read_text("utf-8"))
+REFERENCE = json.loads((DATA_DIRECTORY / "reference.json").read_text("utf-8"))
 
 
 def assert_covers(rate, truth, within=1e-7):
