@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import logsumexp
 
 from .arrays import Array, Floats
 from .classifier_inputs import generate_names
@@ -88,9 +89,14 @@ class GaussianBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
         return self.classifier_.predict_proba(rows)
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """Return the discriminants (n, K) for `X` (n, d) or, with two classes, the log
-        posterior odds (n,).
+        """Return scores (n, K) for `X` (n, d) whose largest is the decision or, with two classes, their
+        difference (n,).
+
+        They are the rule's discriminants with any costs, or minus the logarithms of the expected costs.
         """
         rows = self._validate_rows(X)
-        scores = self.classifier_.discriminants(rows)
+        rule = self.classifier_.get_rule()
+        scores = rule.scores.evaluate(rows.T).T
+        if rule.loss is not None:
+            scores = -logsumexp(scores[:, :, None], axis=1, b=rule.loss)
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores

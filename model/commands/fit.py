@@ -11,20 +11,25 @@ from ..document.choices import build_chosen_scene, validate_scene
 from ..document.scene import Scene
 from ..errors import InputError
 from ..estimation.canonical import BoxTest, CanonicalAnalysis, FeatureTests
-from ..estimation.cross_validation import count_errors
 from ..estimation.procedure import parse_procedure
+from ..estimation.rates import ClassRates, count_errors
+from ..formatting import quote_text
 from ..io.examples import TABLE_SUFFIXES
 from ..io.point_sets import parse_training_points
 from ..io.scene_file import save_scene
 from ..reports.held_out import count_test_confusion
 from ..reports.report import build_fit_report
 from ..reports.text import format_text
+from ..shell_quoting import quote_argument
 from .options import apply_decision_options
 from .output import print_json, print_notes, print_result
 from .overwrite import check_output_path, is_scene_content
 from .training_rows import ROW_OPTIONS, attach_test_file, select_saved_rows
 from .training_table import build_read_options, load_training_table
-from .validation_output import ClassRatesOutput, StepwiseOutput, build_analysis_keys, build_validation_keys
+from .validation_output import StepwiseOutput, build_analysis_keys, build_validation_keys
+
+NEGATIVE_LABELS = frozenset({"0", "-1", "n", "no", "f", "false", "neg", "negative", "absent"})
+POSITIVE_LABELS = frozenset({"1", "+1", "y", "yes", "t", "true", "pos", "positive", "present"})
 
 
 class FitOutput(Struct, kw_only=True):
@@ -48,7 +53,7 @@ class FitOutput(Struct, kw_only=True):
     cv_confusion: Indices | UnsetType | None = UNSET
     cv_auc: float | UnsetType | None = UNSET
     chosen: list[str]
-    class_rates: dict[str, ClassRatesOutput] | None
+    class_rates: dict[str, ClassRates] | None
     class_means: dict[str, Floats]
     feature_tests: FeatureTests
     separating_features: list[str]
@@ -79,6 +84,11 @@ def _build_output(scene: Scene, dropped_features: tuple[str, ...]) -> FitOutput:
         **build_validation_keys(scene, validation),
         **build_analysis_keys(scene, validation),
     )
+
+
+def has_evident_positive_class(names: tuple[str, ...]) -> bool:
+    """Test whether the two `names` are a negative and then a positive answer, such as 0 and 1."""
+    return names[0].lower() in NEGATIVE_LABELS and names[1].lower() in POSITIVE_LABELS
 
 
 def run_command(arguments: Namespace) -> None:
@@ -112,6 +122,12 @@ def run_command(arguments: Namespace) -> None:
         scene = attach_test_file(scene, arguments.test, build_read_options(arguments))
     else:
         scene = build_chosen_scene(*rows, procedure, configure)
+    if arguments.positive is None and len(scene.names) == 2 and not has_evident_positive_class(scene.names):
+        first, second = scene.names
+        print_notes(
+            f"{quote_text(second)} is the positive class. To make it {quote_text(first)}, add "
+            f"--positive={quote_argument(first)}."
+        )
     if output_path:
         save_scene(select_saved_rows(fitted.select_best_view(scene), arguments.no_data), output_path)
     if arguments.json:

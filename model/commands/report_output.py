@@ -12,7 +12,8 @@ from ..document.choices import validate_scene
 from ..document.sampling import estimate_from_sample
 from ..document.scene import Scene, TestPoint
 from ..errors import InputError
-from ..estimation.cross_validation import Validation, count_errors, count_training_confusion
+from ..estimation.cross_validation import Validation, count_training_confusion
+from ..estimation.rates import count_errors
 from ..geometry.conics import compute_boundary, expand_score
 from ..geometry.thresholds import find_thresholds
 from ..metrics.bounds import ErrorBounds

@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from ..document.fitted import get_weighting_priors
 from ..document.scene import Scene
 from ..estimation.canonical import (
     compute_box_test,
@@ -11,20 +12,9 @@ from ..estimation.canonical import (
     compute_feature_tests,
     find_separating_features,
 )
-from ..estimation.cross_validation import Validation, compute_wilson_interval, count_errors
+from ..estimation.cross_validation import Validation
 from ..estimation.procedure import list_settings
-from ..estimation.row_metrics import count_class_rates
-
-
-class RateOutput(Struct):
-    value: float
-    interval: tuple[float, float]
-
-
-class ClassRatesOutput(Struct):
-    sensitivity: RateOutput | None
-    specificity: RateOutput | None
-    precision: RateOutput | None
+from ..estimation.rates import compute_class_rates, count_errors
 
 
 class StepwiseOutput(Struct):
@@ -49,18 +39,11 @@ def build_analysis_keys(scene: Scene, validation: Validation) -> dict[str, Any]:
     """Return the keys that `fit` adds for the analysis of the rows."""
     data, confusion, candidates = scene.data, validation.held_out, scene.candidates
     assert data is not None
-
-    def build_rate(count: int, total: int) -> RateOutput | None:
-        return RateOutput(count / total, compute_wilson_interval(count, total)) if total else None
-
     keys: dict[str, Any] = {
         "chosen": list_settings(scene.automatic),
         "class_rates": None
         if confusion is None
-        else {
-            name: ClassRatesOutput(*(build_rate(*pair) for pair in pairs))
-            for name, pairs in zip(scene.names, count_class_rates(confusion).tolist())
-        },
+        else dict(zip(scene.names, compute_class_rates(confusion, get_weighting_priors(scene, confusion)))),
         "class_means": dict(zip(scene.names, data.moments.means)),
         "feature_tests": compute_feature_tests(data.moments),
         "separating_features": [scene.features[index] for index in find_separating_features(data)],

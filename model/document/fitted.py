@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..arrays import Floats, Indices
 from ..cache import Cache
 from ..classifier_inputs import validate_priors
 from ..errors import InputError
@@ -58,6 +59,16 @@ def has_proportional_priors(scene: Scene) -> bool:
         return False
     priors = validate_priors(resolve_prior_weights(scene.classes), scene.names)
     return np.allclose(priors, data.count_class_rows() / len(data), rtol=1e-9, atol=0)
+
+
+def get_weighting_priors(scene: Scene, confusion: Indices) -> Floats | None:
+    """Return the priors (K,) that weight the classes of the counts `confusion` (K, A), or None.
+
+    Every row counts once if the priors are the class proportions, or if a class that has a prior has no rows.
+    """
+    priors = scene.classifier.priors
+    is_covered = bool((confusion.sum(axis=1) > 0)[priors > 0].all())
+    return priors if is_covered and not has_proportional_priors(scene) else None
 
 
 def select_best_view(scene: Scene) -> Scene:

@@ -11,6 +11,7 @@ from ..stats.tails import compute_chi_squared_tail, compute_f_tail
 from .dataset import Dataset, Moments
 
 SCREENING_ROW_COUNT = 500
+MIN_UNEXPLAINED_VARIANCE = 0.001
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,6 +136,15 @@ def compute_box_test(moments: Moments) -> BoxTest | None:
     )
     chi_squared, df = float(statistic * (1 - correction)), order * (order + 1) * (class_count - 1) // 2
     return BoxTest(statistic, chi_squared, df, compute_chi_squared_tail(chi_squared, df))
+
+
+def find_collinear_features(moments: Moments) -> list[int]:
+    """Return the features of which the others leave less than MIN_UNEXPLAINED_VARIANCE within the classes."""
+    pooled = _pool_scatters(moments)[0]
+    if not pooled.is_positive_definite:
+        return []
+    inflation_factors = ((pooled.whitener * pooled.standard_deviations) ** 2).sum(axis=0)
+    return list(np.flatnonzero(inflation_factors > 1 / MIN_UNEXPLAINED_VARIANCE).tolist())
 
 
 def find_separating_features(data: Dataset) -> list[int]:

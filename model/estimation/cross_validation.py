@@ -1,22 +1,27 @@
 """Errors counted on rows: the training rows, and rows that a fit did not see."""
 
 import math
-from dataclasses import dataclass
-from itertools import combinations
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import combinations, product
 
 import numpy as np
 
 from ..arrays import Array, Floats, Indices, Mask
 from ..classifier import Classifier
+from ..errors import InputError
 from ..progress import Progress, ignore_progress, scale_progress
 from ..rules.decision_rule import DecisionRule
 from ..stats.cases import Case
 from .dataset import Dataset
-from .fitting import Estimate
+from .empirical_roc import EmpiricalRoc, PairRanks, compute_positive_scores
+from .fitting import Estimate, refit_classifier
+from .folds import iterate_training_moments, split_folds
 from .leave_one_out import HeldOutResult, evaluate_leave_one_out
-from .row_metrics import EmpiricalRoc, compute_empirical_roc
 
-NORMAL_QUANTILE_95 = 1.959963984540054
+MAX_ALL_PAIRS_ROWS = 2_000
+"""With more rows, the pairs within folds give the AUC about as precisely as all pairs do."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,24 +70,10 @@ def count_confusion(labels: Array, actions: Array, model: Classifier) -> Indices
     return np.bincount(cells, minlength=math.prod(shape)).reshape(shape)
 
 
-def count_errors(confusion: Indices) -> int:
-    """Return the number of wrong decisions in `confusion` (K, A). A rejection is not an error."""
-    return int(confusion[:, : len(confusion)].sum() - confusion.trace())
-
-
 def compute_weighted_risk(confusion: Indices, model: Classifier) -> float:
     """Return the mean cost of the counts `confusion` (K, A), with the classes weighted by the priors."""
     rates = confusion / np.maximum(confusion.sum(axis=1, keepdims=True), 1)
     return float((rates * model.spec.build_loss_matrix(len(confusion))).sum(axis=1) @ model.priors)
-
-
-def compute_wilson_interval(count: int, total: int) -> tuple[float, float]:
-    """Return Wilson's 95% interval for the proportion `count` / `total`."""
-    z = NORMAL_QUANTILE_95
-    centre, half_width = count + z * z / 2, z * math.sqrt(count * (total - count) / total + z * z / 4)
-    return max((centre - half_width) / (total + z * z), 0.0), min(
-        (centre + half_width) / (total + z * z), 1.0
-    )
 
 
 def count_training_confusion(
@@ -105,15 +96,36 @@ def summarise_held_out(
     """Combine the `training` counts (K, A) of `model` with the held-out `result` for the rows of `data`."""
     if result is None:
         return Validation(training, None)
-    confusion, positive = count_confusion(data.labels, result.actions, model), model.spec.positive_index
-    scores = result.scores
-    roc = (
-        None
-        if scores is None
-        else compute_empirical_roc(scores[positive] - scores[1 - positive], data.labels == positive)
-    )
+    confusion = count_confusion(data.labels, result.actions, model)
     leave_one_out, ten_fold = (None, confusion) if is_ten_fold else (confusion, None)
-    return Validation(training, leave_one_out, ten_fold, result.actions == data.labels, roc)
+    return Validation(training, leave_one_out, ten_fold, result.actions == data.labels, result.roc)
+
+
+def cross_validate_roc(
+    estimate: Estimate, case: Case, model: Classifier, progress: Progress
+) -> EmpiricalRoc | None:
+    """Return the ROC of two classes, from pairs of rows under fits to other rows.
+
+    With few rows, each fold of one class is held out with each fold of the other, which covers every pair.
+    """
+    data = estimate.data
+    omissions: list[Sequence[int]]
+    if len(data) <= MAX_ALL_PAIRS_ROWS:
+        class_rows = (np.flatnonzero(data.labels == label) for label in (0, 1))
+        first, second = ([rows[fold] for fold in split_folds(data.labels[rows])] for rows in class_rows)
+        folds = first + second
+        omissions = list(product(range(len(first)), range(len(first), len(folds))))
+    else:
+        folds = split_folds(data.labels)
+        omissions = [[index] for index in range(len(folds))]
+    ranks = PairRanks(data.labels == model.spec.positive_index)
+    for index, moments in enumerate(iterate_training_moments(data, folds, omissions)):
+        progress(index / len(omissions))
+        rows = np.concatenate([folds[fold] for fold in omissions[index]])
+        with suppress(InputError):  # the pairs of a singular fit are not compared
+            fitted, varying = refit_classifier(model, moments, case, estimate.estimator)
+            ranks.compare_rows(rows, compute_positive_scores(fitted, data.values.T.take(rows, 1)[varying].T))
+    return ranks.build_curve()
 
 
 def validate_estimate(
@@ -125,10 +137,11 @@ def validate_estimate(
     includes_roc: bool = False,
 ) -> Validation:
     """Count the errors of `model`, which is the classifier of `estimate` under `case`."""
-    keeps_scores = includes_roc and len(model.names) == 2
-    result = evaluate_leave_one_out(
-        estimate, case, model, scale_progress(progress, 0, 0.7), keeps_scores=keeps_scores
-    )
+    result = evaluate_leave_one_out(estimate, case, model, scale_progress(progress, 0, 0.4))
+    if result and includes_roc and len(model.names) == 2:
+        result = replace(
+            result, roc=cross_validate_roc(estimate, case, model, scale_progress(progress, 0.4, 0.7))
+        )
     if result is None or result.training_actions is None:
         training = count_training_confusion(model, estimate.data, scale_progress(progress, 0.7, 1))
     else:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats, Indices
+from ..classifier import Classifier
 from ..errors import InputError, Remedy, SingularError
 from ..formatting import format_count, format_list, quote_text
 from ..stats.cases import Case, CovarianceSet, apply_case, constrain_matrix, parse_case
@@ -141,6 +142,18 @@ def estimate_covariances(moments: Moments, estimator: Estimator) -> CovarianceSe
 def estimate_classes(data: Dataset, estimator: Estimator) -> Estimate:
     """Estimate the covariances of the classes in `data`; their means are in `data.moments`."""
     return Estimate(data, estimator, estimate_covariances(data.moments, estimator))
+
+
+def refit_classifier(
+    model: Classifier, moments: Moments, case: Case, estimator: Estimator
+) -> tuple[Classifier, Indices]:
+    """Return `model` with the classes of `moments`, and its features: those that vary within the classes."""
+    varying = np.flatnonzero(np.einsum("kjj->j", moments.scatters))
+    if not varying.size or not moments.counts.all():
+        raise InputError("In one fold, a class has no rows or no feature varies within the classes.")
+    moments = moments.select_features(varying)
+    covariances = apply_case(case, estimate_covariances(moments, estimator))
+    return model.replace(means=moments.means, covariances=covariances, features=None), varying
 
 
 def _find_singular(covariances: CovarianceSet) -> int | None:

@@ -1,6 +1,6 @@
 """Seeded stratified folds, and parts of a dataset."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -31,22 +31,29 @@ def select_columns(data: Dataset, columns: Sequence[int]) -> Dataset:
     return replace(data, values=data.values.T[list(columns)].T)
 
 
-def iterate_training_moments(data: Dataset, folds: list[Indices]) -> Iterator[Moments]:
-    """For each of `folds`, yield the moments of all other rows. Each row is read once."""
+def iterate_training_moments(
+    data: Dataset, folds: list[Indices], omissions: Iterable[Sequence[int]] | None = None
+) -> Iterator[Moments]:
+    """Yield the moments of the rows outside each set of fold indices in `omissions`, by default each fold.
+
+    `folds` partition the rows, and each row is read once.
+    """
     parts = [take_rows(data, rows).moments for rows in folds]
     origin = data.moments.means
     counts, offsets = (
         np.array([part.counts for part in parts]),
         np.array([part.means - origin for part in parts]),
     )
-    for index in range(len(folds)):
-        weights = counts * (np.arange(len(folds)) != index)[:, None]
+    for omitted in omissions or [[index] for index in range(len(folds))]:
+        weights = counts.copy()
+        weights[list(omitted)] = 0
         # Relative to a fold that is used, a feature that is constant in those folds has exactly no scatter.
         reference = offsets[weights.argmax(axis=0), np.arange(data.class_count)]
         steps, totals = offsets - reference, weights.sum(axis=0)
         shift = np.einsum("fk,fkd->kd", weights, steps) / np.maximum(totals, 1)[:, None]
         deviations = ((steps - shift) * np.sqrt(weights)[..., None]).transpose(1, 0, 2)
         scatters = deviations.mT @ deviations
-        for part in parts[:index] + parts[index + 1 :]:
-            scatters += part.scatters
+        for index, part in enumerate(parts):
+            if index not in omitted:
+                scatters += part.scatters
         yield Moments(totals, origin + reference + shift, scatters)

@@ -20,6 +20,7 @@ from ..stats.cases import Case, Shape, constrain_matrix
 from ..stats.covariance import Covariance
 from ..stats.scores import iterate_blocks
 from .dataset import Dataset
+from .empirical_roc import EmpiricalRoc
 from .fitting import Estimate
 from .influence import bound_score_change
 
@@ -41,12 +42,14 @@ class HeldOutResult:
         scores: The rule's log scores (K, n), without priors or costs; None unless requested.
         training_actions: The actions (n,) of the fit to all rows, if screening has found them.
         posteriors: Of each row's own label, and the largest, (2, n). Only folds give them.
+        roc: For two classes, the curve of pairs of held-out rows, if it was requested.
     """
 
     actions: NDArray[np.uint8]
     scores: Floats | None = None
     training_actions: NDArray[np.uint8] | None = None
     posteriors: Floats | None = None
+    roc: EmpiricalRoc | None = None
 
 
 class _SingularDowndateError(Exception):

@@ -11,10 +11,11 @@ from ..errors import InputError, Remedy
 from ..formatting import quote_text
 from ..limits import MAX_CANDIDATES, MAX_FEATURES, check_limit
 from ..progress import Progress, ignore_progress, scale_progress
-from ..stats.cases import CASES, FULL, Case, apply_case, parse_case
+from ..stats.cases import CASES, FULL, Case, parse_case
 from ..validation import validate_choice
 from .dataset import Dataset
-from .fitting import Estimator, estimate_covariances
+from .empirical_roc import PairRanks, compute_positive_scores
+from .fitting import Estimator, refit_classifier
 from .folds import select_columns, split_folds, take_rows
 from .leave_one_out import HeldOutResult
 from .stepwise import StepwiseResult, select_stepwise
@@ -149,45 +150,31 @@ def make_choice(
     return choice
 
 
-def _fit_fold(data: Dataset, choice: Choice, model: Classifier) -> tuple[Classifier, list[int]]:
-    """Return `model` refitted to `data`, and its columns: those of `choice` that vary in these rows."""
-    moments = select_columns(data, choice.columns).moments
-    varying = np.flatnonzero(np.einsum("kjj->j", moments.scatters))
-    if not varying.size:
-        raise InputError("No feature varies within the classes of a fold.")
-    moments = moments.select_features(varying)
-    covariances = apply_case(choice.case, estimate_covariances(moments, choice.estimator))
-    fitted = model.replace(means=moments.means, covariances=covariances, features=None)
-    return fitted, [choice.columns[index] for index in varying]
-
-
 def cross_validate_procedure(
     data: Dataset, procedure: Procedure, model: Classifier, progress: Progress = ignore_progress
 ) -> HeldOutResult | None:
     """Classify each fold of `data` by all of `procedure` on the other folds. Return None if one is singular.
 
     `data` has every column that the procedure may select. `model` supplies the rule, priors and costs.
-    Scores are kept for two classes.
     """
     if np.bincount(data.labels, minlength=data.class_count).min() < 2:
         return None
     folds, loss = split_folds(data.labels), model.spec.build_loss_matrix(data.class_count)
     actions, posteriors = np.empty(len(data), np.uint8), np.empty((2, len(data)))
-    scores = np.empty((2, len(data))) if data.class_count == 2 else None
+    ranks = PairRanks(data.labels == model.spec.positive_index) if data.class_count == 2 else None
     for index, rows in enumerate(folds):
         fold_progress = scale_progress(progress, index / len(folds), (index + 1) / len(folds))
         training = take_rows(data, np.delete(np.arange(len(data)), rows))
         try:
-            fitted, columns = _fit_fold(
-                training, make_choice(training, procedure, model.priors, loss, fold_progress), model
-            )
+            choice = make_choice(training, procedure, model.priors, loss, fold_progress)
+            moments = select_columns(training, choice.columns).moments
+            fitted, varying = refit_classifier(model, moments, choice.case, choice.estimator)
         except InputError:
             return None
-        points = data.values[np.ix_(rows, columns)]
+        points = data.values[np.ix_(rows, np.take(choice.columns, varying))]
         actions[rows] = fitted.get_rule().select_actions(points)
         values = fitted.classes.compute_posteriors(points)
         posteriors[:, rows] = values[np.arange(len(rows)), data.labels[rows]], values.max(axis=1)
-        if scores is not None:
-            unweighted = replace(fitted.spec.family.build_scores(fitted.classes), log_weights=np.zeros(2))
-            scores[:, rows] = unweighted.evaluate(points.T)
-    return HeldOutResult(actions, scores, posteriors=posteriors)
+        if ranks:
+            ranks.compare_rows(rows, compute_positive_scores(fitted, points))
+    return HeldOutResult(actions, posteriors=posteriors, roc=ranks.build_curve() if ranks else None)

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import InputError
-from ..estimation.distances import DistanceQuantiles, compute_distance_quantiles
+from ..estimation.distances import DistanceQuantiles
 from ..geometry.viewport import ViewLimits, Viewport
 from ..plotting.artists import Artist, Markers
 from ..plotting.curves import convert_to_pixels
 from ..plotting.legend import LegendEntry, build_legend_entry
 from ..plotting.plot import Caption, Plot
 from ..progress import Progress
-from ..reports.analysis import format_distance_verdict
+from ..reports.analysis import format_distance_verdict, measure_distances
 from .layers.boundaries import build_comparison_boundary
 
 
@@ -38,8 +38,7 @@ class ChiSquaredPlot(Plot):
         return self.model, self.scene.data
 
     def iterate_analysis(self, progress: Progress) -> Iterator[list[DistanceQuantiles]]:
-        assert self.scene.data is not None
-        yield compute_distance_quantiles(self.model.classes, self.scene.data, progress)
+        yield measure_distances(self.scene, progress)
 
     def get_limits(self, aspect: float) -> ViewLimits:
         right = max((float(item.expected.max()) for item in self._quantiles), default=10.0)

@@ -11,7 +11,7 @@ from ..document.choices import get_validation_key, validate_scene
 from ..document.palette import COLOURS
 from ..document.scene import Scene
 from ..estimation.cross_validation import Validation
-from ..estimation.row_metrics import EmpiricalRoc
+from ..estimation.empirical_roc import EmpiricalRoc
 from ..geometry.viewport import ViewLimits, Viewport
 from ..metrics.roc import RocCurve
 from ..plotting.artists import Artist, Polylines

@@ -7,13 +7,20 @@ import numpy as np
 from ..arrays import Floats
 from ..document.scene import Scene
 from ..estimation.canonical import (
+    MIN_UNEXPLAINED_VARIANCE,
     CanonicalAnalysis,
     compute_box_test,
     compute_canonical_analysis,
     compute_feature_tests,
+    find_collinear_features,
     find_separating_features,
 )
-from ..estimation.distances import TAIL_PROBABILITY, DistanceQuantiles, compute_distance_quantiles
+from ..estimation.distances import (
+    TAIL_PROBABILITY,
+    DistanceQuantiles,
+    compute_distance_quantiles,
+    find_discrete_features,
+)
 from ..formatting import format_coordinate, format_list, quote_text
 from ..progress import Progress, ignore_progress
 from .blocks import Block, Cell, Math, Paragraph, Table, make_heading, typeset_number
@@ -98,6 +105,19 @@ def describe_separating_features(scene: Scene) -> list[Block]:
     text = (
         f"{subject} separates the classes perfectly. It may be the label in disguise: "
         "check that it is known before the class is."
+    )
+    return [Paragraph(text, "warning")]
+
+
+def describe_collinear_features(scene: Scene) -> list[Block]:
+    """Return a warning if some features are almost linear functions of the others."""
+    assert scene.data is not None
+    if not (indices := find_collinear_features(scene.data.moments)):
+        return []
+    text = (
+        f"Almost a linear function of the other features (1 − R² < {MIN_UNEXPLAINED_VARIANCE}): "
+        f"{format_list(quote_text(scene.features[index]) for index in indices)}. "
+        "Such coefficients are unstable, and their sizes do not show importance. Consider leaving one out."
     )
     return [Paragraph(text, "warning")]
 
@@ -189,20 +209,34 @@ def describe_canonical_analysis(scene: Scene) -> list[Block]:
             map(typeset_p_value, analysis.p_values),
         ),
         *_tabulate_coefficients(scene.features, analysis),
+        *describe_collinear_features(scene),
         *_tabulate_functions("Centroids", scene.names, analysis.centroids.T, noun="Class"),
     ]
 
 
+def measure_distances(scene: Scene, progress: Progress = ignore_progress) -> list[DistanceQuantiles]:
+    """Return the distances of the rows of `scene` from their own classes."""
+    data, estimator, degrees = scene.data, scene.estimator, None
+    assert data is not None
+    if scene.fitted == "yes" and scene.case.shape == "full" and not estimator.shrinkage:
+        own = data.count_class_rows() - 1.0
+        shared = np.full(len(own), own.sum())
+        degrees = (
+            shared if scene.case.shared or estimator.pooling == 1 else None if estimator.pooling else own
+        )
+    return compute_distance_quantiles(scene.classifier.classes, data, progress, degrees)
+
+
 def format_distance_verdict(scene: Scene, quantiles: list[DistanceQuantiles]) -> str:
-    """Return one sentence on what the distances `quantiles` mean for the choice of case."""
-    names = [
-        quote_text(scene.names[item.class_index])
-        for item in quantiles
-        if item.p_value <= SIGNIFICANCE_LEVEL / len(quantiles)
-    ]
-    caveat = " Shrinkage distorts these distances." * bool(scene.is_estimate and scene.estimator.shrinkage)
-    if not names:
-        return f"No class has more distant rows than a Gaussian would: no reason to change the case.{caveat}"
+    """Return what the distances `quantiles` mean for the choice of case."""
+    assert scene.data is not None
+    unusual = [item for item in quantiles if item.p_value <= SIGNIFICANCE_LEVEL / len(quantiles)]
+
+    def format_subject(has_more: bool) -> str:
+        items = [item for item in unusual if (item.tail_count > item.expected_count) == has_more]
+        names = format_list((quote_text(scene.names[item.class_index]) for item in items), 3)
+        return names and f"{names} {'has' if len(items) == 1 else 'have'}"
+
     advice = (
         "try own matrices for the classes, or logarithms"
         if scene.classifier.classes.covariances.is_shared
@@ -210,8 +244,18 @@ def format_distance_verdict(scene: Scene, quantiles: list[DistanceQuantiles]) ->
         if scene.case.shape == "full"
         else "try a case with full matrices, or logarithms"
     )
-    subject = f"{format_list(names, 3)} {'has' if len(names) == 1 else 'have'}"
-    return f"{subject} more distant rows than a Gaussian would, so {advice}.{caveat}"
+    sentences = []
+    if subject := format_subject(True):
+        sentences.append(f"{subject} more distant rows than a Gaussian would, so {advice}.")
+    if subject := format_subject(False):
+        sentences.append(f"{subject} fewer distant rows than a Gaussian would.")
+    if indices := find_discrete_features(scene.data):
+        names = format_list((quote_text(scene.features[index]) for index in indices), 5)
+        sentences.append(f"Discrete, and so not Gaussian: {names}. Rely on counted errors.")
+    sentences = sentences or ["No class has more or fewer distant rows than a Gaussian would."]
+    if scene.is_estimate and scene.estimator.shrinkage:
+        sentences.append("Shrinkage distorts these distances.")
+    return " ".join(sentences)
 
 
 def describe_assumptions(scene: Scene, progress: Progress = ignore_progress) -> list[Block]:
@@ -236,11 +280,14 @@ def describe_assumptions(scene: Scene, progress: Progress = ignore_progress) -> 
             "The covariances differ, so own matrices (case 5) may do better than a shared one, if the "
             "cross-validated error agrees."
             if test.p_value < BOX_SIGNIFICANCE_LEVEL
-            else f"The covariances do not differ at the usual level of {BOX_SIGNIFICANCE_LEVEL}, so a "
-            "shared matrix (case 3) is reasonable."
+            else f"There is some evidence that the covariances differ ({format_p_value(test.p_value)}), short "
+            f"of this test's usual level of {BOX_SIGNIFICANCE_LEVEL}. Compare the cross-validated errors."
+            if test.p_value <= SIGNIFICANCE_LEVEL
+            else "The test finds no difference. That does not prove the covariances equal, but it gives no "
+            "reason against a shared matrix (case 3)."
         )
         blocks += [Paragraph(verdict), Table([["M", "χ²", "df", "p"], cells])]
-    quantiles = compute_distance_quantiles(scene.classifier.classes, scene.data, progress)
+    quantiles = measure_distances(scene, progress)
     return [
         *blocks,
         make_heading("Gaussian classes? Mahalanobis distances"),
@@ -249,7 +296,7 @@ def describe_assumptions(scene: Scene, progress: Progress = ignore_progress) -> 
             ["Class", f"Beyond χ² {1 - TAIL_PROBABILITY:.0%}", "Expected", "p"],
             (scene.names[item.class_index] for item in quantiles),
             (f"{item.tail_count:,}" for item in quantiles),
-            (f"{TAIL_PROBABILITY * item.row_count:,.1f}" for item in quantiles),
+            (f"{item.expected_count:,.1f}" for item in quantiles),
             (typeset_p_value(item.p_value) for item in quantiles),
         ),
     ]

@@ -3,23 +3,20 @@
 import math
 from collections.abc import Mapping
 
+import numpy as np
+
 from ..arrays import Indices
 from ..classifier import Classifier
 from ..document.choices import is_selection_stale, validate_scene
-from ..document.fitted import has_proportional_priors
+from ..document.fitted import get_weighting_priors, has_proportional_priors
 from ..document.scene import Scene
-from ..estimation.cross_validation import (
-    Validation,
-    compute_weighted_risk,
-    compute_wilson_interval,
-    count_errors,
-    count_training_confusion,
-)
+from ..estimation.cross_validation import Validation, compute_weighted_risk, count_training_confusion
+from ..estimation.empirical_roc import EmpiricalRoc
 from ..estimation.folds import FOLD_COUNT
+from ..estimation.rates import Rate, compute_class_rates, compute_error_rate, count_errors
 from ..estimation.row_metrics import (
     compute_mcnemar_p_value,
     compute_risk_standard_error,
-    count_class_rates,
     find_single_row_features,
 )
 from ..formatting import format_count, format_list, format_number, quote_text
@@ -61,53 +58,97 @@ def describe_class_rates(scene: Scene, validation: Validation) -> list[Block]:
     """Return `describe_rates` for the cross-validation of a fitted `scene`."""
     if validation.held_out is None:
         return []
-    auc = validation.roc.auc if validation.roc else None
-    return describe_rates(scene, validation.held_out, get_validation_name(scene).capitalize(), auc)
+    return describe_rates(scene, validation.held_out, get_validation_name(scene).capitalize(), validation.roc)
 
 
-def describe_rates(scene: Scene, confusion: Indices, source: str, auc: float | None = None) -> list[Block]:
+def describe_rates(
+    scene: Scene, confusion: Indices, source: str, roc: EmpiricalRoc | None = None
+) -> list[Block]:
     """Return the sensitivity, specificity and precision of the positive class, or else of each.
 
     `source` starts the heading, and says which rows gave the counts `confusion` (K, A).
     """
-    rows: list[list[Cell]] = [["Class", *RATE_NAMES]]
-    title = f"{source}: each class against the others, in % with 95% intervals"
-    counts = count_class_rates(confusion)
-    if len(scene.names) == 2:
-        title, rows = (
-            f"{source}, with {quote_text(scene.names[scene.positive_index])} as positive",
-            [["Measure", "Value", "95% interval"]],
-        )
-        for name, (count, total) in zip(RATE_NAMES, counts[scene.positive_index].tolist()):
-            interval = (
-                " to ".join(map(_format_percentage, compute_wilson_interval(count, total))) if total else "–"
-            )
-            rows.append([name, _format_percentage(count / total) if total else "undefined", interval])
-        if auc is not None:
-            rows.append(["AUC", f"{auc:.4f}", "–"])
-    else:
-        rows += [
-            [name, *(_format_rate(*pair) for pair in pairs)]
-            for name, pairs in zip(scene.names, counts.tolist())
+    priors = get_weighting_priors(scene, confusion)
+    rates = [list(vars(item).values()) for item in compute_class_rates(confusion, priors)]
+    notes: list[Block] = []
+    if priors is not None:
+        notes.append(Paragraph("Precision is at the priors, not at the proportions of these rows.", "muted"))
+    if len(scene.names) > 2:
+        title = f"{source}: each class against the others, in % with 95% intervals"
+        rows: list[list[Cell]] = [
+            [name, *map(_format_rate, items)] for name, items in zip(scene.names, rates)
         ]
-    return [make_heading(title), Table(rows)]
+        return [make_heading(title), Table([["Class", *RATE_NAMES], *rows]), *notes]
+    rows = [["Measure", "Value", "95% interval"]]
+    for name, rate in zip(RATE_NAMES, rates[scene.positive_index]):
+        rows.append(
+            [
+                name,
+                *((_format_percentage(rate.value), _format_interval(rate)) if rate else ("undefined", "–")),
+            ]
+        )
+    if roc:
+        rows.append(["AUC", f"{roc.auc:.4f}", "{:.3f} to {:.3f}".format(*roc.interval)])
+    title = f"{source}, with {quote_text(scene.names[scene.positive_index])} as positive"
+    return [make_heading(title), Table(rows), *notes, *_describe_criterion(scene, confusion)]
 
 
-def _format_rate(count: int, total: int) -> str:
-    if not total:
-        return "undefined"
-    low, high = compute_wilson_interval(count, total)
-    return f"{100 * count / total:.1f} ({100 * low:.1f}–{100 * high:.1f})"
-
-
-def describe_weighted_risk(model: Classifier, confusion: Indices, name: str) -> Paragraph:
-    """Return the risk of the counts `confusion` (K, A), and its standard error. `name` is its adjective."""
-    loss, quantity = model.spec.build_loss_matrix(len(confusion)), "risk" if model.spec.has_costs else "error"
-    risk = typeset_number(compute_weighted_risk(confusion, model), 3)
-    standard_error = format_number(compute_risk_standard_error(confusion, loss, model.priors), 2)
-    return Paragraph(
-        (f"Weighted by the priors, the {name} {quantity} is ", risk, f" (standard error {standard_error}).")
+def _describe_criterion(scene: Scene, confusion: Indices) -> list[Block]:
+    """Return how far the counts `confusion` (2, 2) meet the criterion that the Gaussians meet exactly."""
+    point, totals = scene.operating_point, confusion.sum(axis=1)
+    if not point or point.criterion == "threshold" or not totals.all():
+        return []
+    if point.value is None:
+        risks = (confusion * scene.rule_spec.build_loss_matrix(2)).sum(axis=1) / totals
+        text = "Minimax equalises the risks of the Gaussians. Counted on these rows, they are {} and {}."
+        return [Paragraph(text.format(*(format_number(risk, 3) for risk in risks)))]
+    rate = compute_error_rate(confusion, np.eye(2)[1 - scene.positive_index])
+    assert rate is not None
+    is_met = rate.interval[0] <= point.value <= rate.interval[1]
+    text = (
+        f"The counted false positive rate is {_format_percentage(rate.value)} ({_format_interval(rate)}), "
+        f"which {'agrees with' if is_met else 'misses'} α = {point.value:g}."
     )
+    if is_met:
+        return [Paragraph(text)]
+    return [Paragraph(f"{text} The threshold meets α only if the classes are these Gaussians.", "warning")]
+
+
+def _format_interval(rate: Rate) -> str:
+    return " to ".join(map(_format_percentage, rate.interval))
+
+
+def _format_rate(rate: Rate | None) -> str:
+    if not rate:
+        return "undefined"
+    return "{:.1f} ({:.1f}–{:.1f})".format(*(100 * value for value in (rate.value, *rate.interval)))
+
+
+def describe_headline(scene: Scene, confusion: Indices, name: str, caveat: str = "") -> list[Block]:
+    """Return the error of the counts `confusion` (K, A) under the priors, with its interval and any risk.
+
+    `name` is the adjective of the error, and `caveat` follows its value.
+    """
+    model, priors = scene.classifier, get_weighting_priors(scene, confusion)
+    rate = compute_error_rate(confusion, priors)
+    assert rate is not None
+    counts = f"{count_errors(confusion):,} of {format_count(int(confusion.sum()), 'row')}"
+    detail = (
+        f"{counts}; 95% interval {_format_interval(rate)}."
+        if priors is None
+        else f"Weighted by the priors; 95% interval {_format_interval(rate)}. Unweighted, {counts} are wrong."
+    )
+    blocks: list[Block] = [
+        Paragraph(f"{name.capitalize()} error {_format_percentage(rate.value)}{caveat}", "verdict"),
+        Paragraph(detail),
+    ]
+    if model.spec.has_costs and confusion.sum(axis=1).all():
+        loss = model.spec.build_loss_matrix(len(confusion))
+        risk = typeset_number(compute_weighted_risk(confusion, model), 3)
+        standard_error = format_number(compute_risk_standard_error(confusion, loss, model.priors), 2)
+        start = f"Weighted by the priors, the {name} risk is "
+        blocks.append(Paragraph((start, risk, f" (standard error {standard_error}).")))
+    return blocks
 
 
 def _explain_singular_fold(scene: Scene) -> str:
@@ -128,10 +169,13 @@ def describe_validation(scene: Scene, validation: Validation) -> list[Block]:
     """Return the cross-validated error and confusion matrix of a fitted `scene`, then its training error."""
     model, confusion, row_count = scene.classifier, validation.held_out, int(validation.training.sum())
     name = get_validation_name(scene)
-    training_count = count_errors(validation.training)
+    priors = get_weighting_priors(scene, validation.training)
+    rate = compute_error_rate(validation.training, priors)
+    assert rate is not None
+    counts = f"{count_errors(validation.training):,} of {row_count:,}"
     training = Paragraph(
-        f"Training error {_format_percentage(training_count / row_count)} ({training_count:,} of "
-        f"{row_count:,}). "
+        f"Training error {_format_percentage(rate.value)} "
+        f"({counts if priors is None else f'weighted by the priors; unweighted, {counts}'}). "
         "It is optimistic, as the same rows made the fit.",
         "muted",
     )
@@ -144,20 +188,11 @@ def describe_validation(scene: Scene, validation: Validation) -> list[Block]:
             *describe_counts(model, validation.training, "Training confusion"),
             training,
         ]
-    error_count = count_errors(confusion)
-    low, high = map(_format_percentage, compute_wilson_interval(error_count, row_count))
-    caveat = ", optimistic" * is_selection_stale(scene)
-    blocks: list[Block] = [
-        Paragraph(
-            f"{name.capitalize()} error {_format_percentage(error_count / row_count)}{caveat}",
-            "verdict",
-        ),
-        Paragraph(f"{error_count:,} of {format_count(row_count, 'row')}; 95% interval {low} to {high}."),
+    blocks = [
+        *describe_headline(scene, confusion, name, ", optimistic" if is_selection_stale(scene) else ""),
         *describe_choices(scene),
         *describe_separating_features(scene),
     ]
-    if _needs_weighted_risk(scene):
-        blocks.append(describe_weighted_risk(model, confusion, name))
     blocks += [tabulate_actions(model, lambda *cell: f"{confusion[cell]:,}"), training]
     return blocks + (describe_class_rates(scene, validation) if len(scene.names) == 2 else [])
 

@@ -6,15 +6,13 @@ from ..arrays import Indices
 from ..document.choices import is_selection_stale
 from ..document.scene import Scene
 from ..estimation.cross_validation import (
-    compute_wilson_interval,
-    count_errors,
     count_training_confusion,
 )
 from ..estimation.row_pool import EXCLUDED, EXTERNAL
 from ..formatting import format_count
 from ..progress import Progress, ignore_progress
 from .blocks import Block, Paragraph
-from .data_errors import describe_rates, describe_weighted_risk
+from .data_errors import describe_headline, describe_rates
 from .discriminants import tabulate_actions
 
 
@@ -35,29 +33,21 @@ def describe_held_out_rows(
         return []
     blocks: list[Block] = []
     if (confusion := count_test_confusion(scene, progress)) is not None:
-        model, error_count, row_count = scene.classifier, count_errors(confusion), int(confusion.sum())
-        low, high = compute_wilson_interval(error_count, row_count)
         may_be_optimistic = (scene.fitted == "modified" or is_selection_stale(scene)) and not pool.has_flag(
             EXTERNAL
         ).any()
         skipped = f", without its {format_count(pool.test_skipped, 'unusable row')}" * bool(pool.test_skipped)
         blocks += [
-            Paragraph(
-                f"Test error {error_count / row_count:.1%}{', possibly optimistic' * may_be_optimistic}",
-                "verdict",
+            *describe_headline(
+                scene, confusion, "test", ", possibly optimistic" if may_be_optimistic else ""
             ),
-            Paragraph(
-                f"{error_count:,} of {format_count(row_count, 'row')}; 95% interval {low:.1%} to {high:.1%}. "
-                f"Test set: {pool.test_origin}{skipped}."
-            ),
+            Paragraph(f"Test set: {pool.test_origin}{skipped}."),
         ]
         if may_be_optimistic:
             choice = "the classes were edited" if scene.fitted == "modified" else "the features were selected"
             warning = f"This is a fair test only if these rows were already held out when {choice}."
             blocks.append(Paragraph(warning, "warning"))
-        if model.spec.has_costs and confusion.sum(axis=1).all():
-            blocks.append(describe_weighted_risk(model, confusion, "test"))
-        blocks.append(tabulate_actions(model, lambda *cell: f"{confusion[cell]:,}"))
+        blocks.append(tabulate_actions(scene.classifier, lambda *cell: f"{confusion[cell]:,}"))
         blocks += describe_rates(scene, confusion, "Test rows") if is_full or len(scene.names) == 2 else []
     if excluded_count := int(np.count_nonzero(pool.has_flag(EXCLUDED))):
         text = f"Excluded by hand, and counted in no error: {format_count(excluded_count, 'row')}."

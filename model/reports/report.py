@@ -8,7 +8,7 @@ from ..document.fitted import validate_case
 from ..document.scene import Scene
 from ..progress import Progress, ignore_progress
 from ..stats.cases import CASES
-from .analysis import describe_analysis, has_analysis
+from .analysis import describe_analysis, describe_collinear_features, has_analysis
 from .blocks import Block, Paragraph, make_heading
 from .data_errors import (
     describe_case_comparison,
@@ -129,7 +129,7 @@ def build_fit_report(scene: Scene, is_full: bool = True) -> list[Block]:
     steps = describe_estimation_steps(scene)
     return [
         *describe_fit_errors(scene, is_full=is_full),
-        *(describe_analysis(scene) if is_full else []),
+        *(describe_analysis(scene) if is_full else describe_collinear_features(scene)),
         *(describe_parameters(scene) if is_full or steps else []),
         *steps,
     ]

@@ -8,7 +8,8 @@ import numpy as np
 from ...arrays import Floats, Indices, Mask
 from ...classifier import Classifier
 from ...errors import InputError, Remedy
-from ...estimation.cross_validation import count_confusion, count_errors, select_actions_in_batches
+from ...estimation.cross_validation import count_confusion, select_actions_in_batches
+from ...estimation.rates import count_errors
 from ...formatting import format_count, format_list, quote_text
 from ...progress import Progress, ignore_progress
 from ...stats.gaussians import OUTLIER_TYPICALITY

@@ -15,7 +15,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 from quadrica.model import InputError, learning_curve
 from quadrica.model.document import edits, fitted
 from quadrica.model.document.sampling import estimate_from_sample, resample_scene, sample_scene
-from quadrica.model.estimation.cross_validation import compute_wilson_interval
+from quadrica.model.estimation.rates import compute_wilson_interval
 from quadrica.model.estimation.simulation import draw_moments
 from quadrica.model.io.examples import load_example
 from quadrica.model.io.scene_file import parse_scene, serialise_scene

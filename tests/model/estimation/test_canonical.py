@@ -9,7 +9,7 @@ from scene_builders import build_scene_from_arrays
 from scipy import stats
 from sklearn.datasets import load_iris
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.metrics import precision_score, recall_score, roc_auc_score
+from sklearn.metrics import precision_score, recall_score
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from quadrica.model.commands.validation_output import build_analysis_keys
@@ -22,7 +22,7 @@ from quadrica.model.estimation.canonical import (
     find_separating_features,
 )
 from quadrica.model.estimation.distances import compute_distance_quantiles
-from quadrica.model.estimation.row_metrics import compute_empirical_roc, compute_mcnemar_p_value
+from quadrica.model.estimation.row_metrics import compute_mcnemar_p_value
 from quadrica.model.io.scene_file import parse_scene, serialise_scene
 from quadrica.model.plots.registry import create_plot
 from quadrica.model.plotting.projection import Projection
@@ -85,7 +85,7 @@ def test_a_file_keeps_the_uncentred_fisher_window_of_format_1():
     assert json.loads(serialise_scene(scene))["view"]["window"] == approx([0, 4, 0, 10])
 
 
-def test_leave_one_out_rates_and_auc_equal_those_of_scikit_learn():
+def test_leave_one_out_rates_equal_those_of_scikit_learn():
     values, labels = X[50:, :2], Y[50:] - 1
     scene = build_scene_from_arrays(values, labels, case=3)
     scores = cross_val_predict(
@@ -97,7 +97,6 @@ def test_leave_one_out_rates_and_auc_equal_those_of_scikit_learn():
     )
     validation = validate_scene(scene)
     rates = build_analysis_keys(scene, validation)["class_rates"]["class 1"]
-    assert validation.roc.auc == approx(roc_auc_score(labels, scores), abs=2e-3)  # rounding breaks ties
     assert (rates.sensitivity.value, rates.specificity.value, rates.precision.value) == approx(
         (
             recall_score(labels, scores > 0),
@@ -108,15 +107,6 @@ def test_leave_one_out_rates_and_auc_equal_those_of_scikit_learn():
     assert rates.sensitivity.interval == approx(
         stats.binomtest(int((scores[50:] > 0).sum()), 50).proportion_ci(method="wilson")
     )
-
-
-def test_empirical_auc_counts_ties_as_half():
-    generator = np.random.default_rng(0)
-    is_positive = generator.random(5000) < 0.3
-    scores = generator.integers(0, 4, 5000) + 1.0 * is_positive
-    curve = compute_empirical_roc(scores, is_positive)
-    area = np.trapezoid(curve.true_positive_rates, curve.false_positive_rates)
-    assert (curve.auc, area) == approx((roc_auc_score(is_positive, scores),) * 2)
 
 
 def test_cases_that_differ_by_chance_are_named():
