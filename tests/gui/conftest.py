@@ -8,11 +8,13 @@ from PySide6.QtCore import QSettings, QStandardPaths
 
 
 @pytest.fixture(autouse=True)
-def _application(qapp, qtbot):
+def _application(qapp, qtbot, worker_id):
     """With qtbot in use, an exception in a slot fails the test."""
     QStandardPaths.setTestModeEnabled(sys.platform != "linux")
-    qapp.setOrganizationName("Quadrica tests")
+    qapp.setOrganizationName(f"Quadrica tests {worker_id}")  # only Linux reads XDG_CONFIG_HOME
     QSettings().clear()
+    yield
+    qapp.clipboard().clear()  # the offscreen plug-in crashes at exit if it holds a QMimeData made in Python
 
 
 @pytest.fixture

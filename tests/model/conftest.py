@@ -4,6 +4,7 @@ from contextlib import suppress
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
+from hypothesis.internal.conjecture import providers
 
 from quadrica.model import InputError
 from quadrica.model.io.tables import matrices
@@ -14,6 +15,9 @@ def fuzz(request, monkeypatch):
     """Runs `check` on `--fuzz` seeded values of a strategy. It must return true or raise InputError."""
     # A process for each MAT-file would take minutes.
     monkeypatch.setattr(matrices, "ProcessPoolExecutor", lambda *_: ThreadPoolExecutor(1))
+    # Hypothesis also draws the literals of every imported local module. The examples would then depend on
+    # which tests were collected and on unrelated source edits. It has no public setting for this.
+    monkeypatch.setattr(providers, "_get_local_constants", providers.Constants)
 
     def run(strategy, check, min_accepted_share=0):
         outcomes = []

@@ -9,6 +9,7 @@ import pypdfium2
 import pytest
 import resvg_py
 from driver import get_pixels
+from numpy.lib.stride_tricks import sliding_window_view
 from oracles import MARKUP_NAMES, build_scene, compute_log_joint, decide_by_scipy, get_pixel_centres
 from PIL import Image
 from pytest import approx
@@ -53,14 +54,24 @@ def render_file(path, page=SMALL):
     return np.array(image.convert("RGB").resize((page.width, page.height)), float)
 
 
-def assert_same_picture(actual, expected):
+def compute_window_range(planes):
+    """Return the maximum minus the minimum of each 5×5 window of `planes` (3, height, width)."""
+    low = high = np.pad(planes, [(0, 0), (2, 2), (2, 2)], "symmetric")
+    for axis in (1, 2):  # ten times as fast as ndimage's maximum_filter and minimum_filter
+        low = np.moveaxis(sliding_window_view(low, 5, axis), -1, 0).min(axis=0)
+        high = np.moveaxis(sliding_window_view(high, 5, axis), -1, 0).max(axis=0)
+    return high - low
+
+
+def assert_same_picture(actual, expected, max_mean_difference=np.inf):
     """Compare edges loosely, as renderers smooth them differently, and flat areas to within rounding."""
-    difference = np.abs(ndimage.uniform_filter(actual - expected, (5, 5, 1), float)).max(axis=2)
-    assert (difference > 45).mean() < 0.003
-    local_range = ndimage.maximum_filter(expected, (5, 5, 1)) - ndimage.minimum_filter(expected, (5, 5, 1))
-    is_flat = local_range.max(axis=2) <= 4
+    actual, expected = (np.moveaxis(image, 2, 0).astype(np.int16, order="C") for image in (actual, expected))
+    smoothed_difference = np.abs(ndimage.uniform_filter(actual - expected, (1, 5, 5), float))
+    assert (smoothed_difference.max(axis=0) > 45).mean() < 0.003
+    assert smoothed_difference.mean() < max_mean_difference
+    is_flat = compute_window_range(expected).max(axis=0) <= 4
     assert is_flat.mean() > 0.2
-    assert (np.abs(actual - expected).max(axis=2)[is_flat] > 4).mean() < 0.001
+    assert (np.abs(actual - expected).max(axis=0)[is_flat] > 4).mean() < 0.001
 
 
 def list_svg_texts(path):
@@ -72,8 +83,7 @@ def test_every_example_agrees_in_every_format(draw, name):
     png, *vectors = (render_file(draw(load_example(name), kind)) for kind in FORMATS)
     assert png.std() > 10
     for vector in vectors:
-        assert_same_picture(vector, png)
-        assert np.abs(ndimage.uniform_filter(vector - png, (5, 5, 1))).mean() < 1.5
+        assert_same_picture(vector, png, max_mean_difference=1.5)
 
 
 @pytest.mark.parametrize(
