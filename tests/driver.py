@@ -211,10 +211,15 @@ class Driver:
     def read_report(self, report):
         """Show the tab of the LiveReport `report`, wait until it is final, and return its text."""
         self.window.answer_tabs.setCurrentWidget(report.parentWidget())
+        self.wait_until(lambda: report.is_finished)
+        return report.report_view.get_text()
+
+    def wait_until(self, condition):
+        """Process events until `condition()` is true. Raise TimeoutError after 3,000 polls."""
         for _ in range(3000):
             QApplication.processEvents()
-            if report.is_finished:
-                return report.report_view.get_text()
+            if condition():
+                return
             time.sleep(0.005)
         raise TimeoutError
 
