@@ -1,4 +1,3 @@
-import gc
 import os
 import sys
 import tempfile
@@ -32,7 +31,3 @@ def pytest_xdist_auto_num_workers(config):
     """Run a single file without workers, whose startup takes longer than most files do."""
     is_single_file = len(config.args) == 1 and os.path.isfile(config.args[0].partition("::")[0])
     return 0 if is_single_file else None
-
-
-def pytest_collection_finish():
-    gc.freeze()  # later garbage collections skip the imported modules and the collected tests

@@ -80,7 +80,9 @@ def test_text_layouts_return_the_written_rows(fuzz):
         ]
         for index in gaps:
             cells.insert(index, ["NA", *cells[index][1:]])
-        header = [[*"pqr"[: len(rows[0]) - 1], "result"]] * has_header
+        # Without a header, lines such as "0,01 a" are also a valid comma-separated table.
+        is_ambiguous = delimiter == " " and len(rows[0]) == 2 and number_format.endswith("eu")
+        header = [[*"pqr"[: len(rows[0]) - 1], "result"]] if has_header or is_ambiguous else []
         text = preamble + build_csv(header + cells, delimiter).decode()
         selection = select_all_features(parse_content(text.encode(encoding), missing_values=()))
         return (get_rows(selection), selection.data.skipped) == (rows, len(gaps))
