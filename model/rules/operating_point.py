@@ -2,34 +2,71 @@
 
 import math
 from collections.abc import Callable
+from functools import cache
 
+import numpy as np
 lazy from scipy.optimize import brentq
 
 from ..arrays import Floats
 from ..stats.quadratic_form import QuadraticForm
 
-_TINY = 5e-324
+MAX_LOG_RATIO = 1e300
+"""Replaces the infinite logarithm of a ratio with a probability of 0."""
+MAX_RESIDUAL = 1e-9
+"""A root at which the log ratio exceeds this is refined to the last bit."""
 
 
-def _find_root(function: Callable[[float], float], start: float, step: float) -> float:
-    """Return the root of a decreasing `function`, or ±∞ if it has none. The search expands from `start`."""
-    direction = math.copysign(1, function(start))
+def _bisect_floats(function: Callable[[float], float], low: float, high: float) -> float:
+    """Return the least float in (`low`, `high`] at which a decreasing `function` is not positive.
+
+    Bisecting the bit patterns is logarithmic in the value, so it takes at most 64 steps at any magnitude.
+    """
+
+    def encode_float(value: float) -> int:
+        return int(np.float64(abs(value)).view(np.int64)) * (-1 if value < 0 else 1)
+
+    def decode_float(ordinal: int) -> float:
+        return math.copysign(np.int64(abs(ordinal)).view(np.float64), ordinal)
+
+    lower, upper = encode_float(low), encode_float(high)
+    while upper - lower > 1:
+        middle = (lower + upper) // 2
+        lower, upper = (middle, upper) if function(decode_float(middle)) > 0 else (lower, middle)
+    return decode_float(upper)
+
+
+def _find_root(compute_log_ratio: Callable[[float], float], start: float, step: float) -> float:
+    """Return the root of a decreasing log ratio, or ±∞ if it has none. The search expands from `start`."""
+
+    @cache
+    def compute_residual(threshold: float) -> float:
+        return math.asinh(min(max(compute_log_ratio(threshold), -MAX_LOG_RATIO), MAX_LOG_RATIO))
+
+    direction = math.copysign(1, compute_residual(start))
     for _ in range(60):
         stop = start + direction * step
-        if direction * function(stop) <= 0:
-            return float(brentq(function, start, stop, xtol=1e-14 * step, rtol=1e-15, disp=False))
+        if direction * compute_residual(stop) <= 0:
+            root = float(brentq(compute_residual, start, stop, xtol=1e-14 * step, rtol=1e-15, disp=False))
+            if abs(compute_residual(root)) <= MAX_RESIDUAL:
+                return root
+            # Next to an extremum of the score, a tail probability depends on the threshold's last bits.
+            return _bisect_floats(compute_residual, min(start, stop), max(start, stop))
         start, step = stop, 2 * step
     return direction * math.inf
 
 
 def solve_neyman_pearson(negative: QuadraticForm, alpha: float) -> float:
-    """Return t with P(score > t) = `alpha`, where `negative` is the score's distribution under that class."""
+    """Return t with P(score > t) = `alpha`, where `negative` is the score's distribution under that class.
 
-    def compute_excess(threshold: float) -> float:
-        below, above, _ = negative.compute_tails(threshold)
-        return math.log(above + _TINY) - math.log(below + _TINY) - math.log(alpha) + math.log1p(-alpha)
+    If no float gives `alpha`, the probability is the largest one below it.
+    """
 
-    return _find_root(compute_excess, negative.mean, negative.standard_deviation)
+    def compute_log_excess(threshold: float) -> float:
+        if alpha > 0.5:
+            return math.log1p(-alpha) - (-negative).compute_log_survival(-threshold)
+        return negative.compute_log_survival(threshold) - math.log(alpha)
+
+    return _find_root(compute_log_excess, negative.mean, negative.standard_deviation)
 
 
 def solve_minimax(negative: QuadraticForm, positive: QuadraticForm, costs: Floats) -> float:
@@ -37,17 +74,15 @@ def solve_minimax(negative: QuadraticForm, positive: QuadraticForm, costs: Float
 
     `costs` (2, 2) is ordered (negative, positive), and each error must cost more than the right decision.
     """
-    (true_negative, false_positive), (false_negative, true_positive) = costs.tolist()
-    baseline = min(true_negative, true_positive)
+    right_costs = costs.diagonal()
+    with np.errstate(divide="ignore"):
+        log_offsets = np.log(right_costs - right_costs.min())
+    log_regrets = np.log(costs[[0, 1], [1, 0]] - right_costs)
 
     def compute_log_risk_ratio(threshold: float) -> float:
-        negative_risk = (
-            true_negative - baseline + (false_positive - true_negative) * negative.compute_tails(threshold)[1]
-        )
-        positive_risk = (
-            true_positive - baseline + (false_negative - true_positive) * positive.compute_tails(threshold)[0]
-        )
-        return math.log(negative_risk + _TINY) - math.log(positive_risk + _TINY)
+        log_rates = negative.compute_log_survival(threshold), (-positive).compute_log_survival(-threshold)
+        log_risks = np.maximum(np.logaddexp(log_offsets, log_regrets + log_rates), -MAX_LOG_RATIO)
+        return float(log_risks[0] - log_risks[1])
 
     scale = negative.standard_deviation + positive.standard_deviation
     share = negative.standard_deviation / scale

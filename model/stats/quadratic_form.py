@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+lazy from scipy.special import log_ndtr
 
 from ..arrays import EPSILON, Floats
 from .oscillatory import get_nodes, integrate_panels
@@ -70,17 +71,19 @@ class QuadraticForm:
             s * self.constant + float(np.log(variances).sum() + s * means @ self.linear) / 2,
         )
 
-    def find_saddle_point(self, pole_order: int = 1) -> float | None:
+    def find_saddle_point(
+        self, pole_order: int = 1, min_log_probability: float = MIN_LOG_PROBABILITY
+    ) -> float | None:
         """Return the s > 0 that minimises K(s) − `pole_order`·ln s, for a standardised form with mean ≤ 0.
 
-        None means that P(Q > 0) is 0 or underflows.
+        None means that P(Q > 0) is 0, or that its logarithm is below `min_log_probability`.
         """
         largest = float(self.squares.max())
         low, high = 0.0, 0.5 / largest if largest > 0 else math.inf
         s = min((math.hypot(self.mean, 2 * pole_order) - self.mean) / 2, high / 2)
         for _ in range(200):  # Newton's method, safeguarded by the bracket (low, high)
             means, variances, cumulant = self.tilt(s)
-            if cumulant < MIN_LOG_PROBABILITY or s > 1e40:
+            if cumulant < min_log_probability or s > 1e40:
                 return None
             curvatures, gradients = self.squares * variances, self.linear * variances
             slope = self.constant + float(curvatures.sum() + means @ (self.squares * means + self.linear))
@@ -94,8 +97,13 @@ class QuadraticForm:
                 s = (low + high) / 2
         return s
 
-    def _integrate_upper_tail(self, s: float, thresholds: Floats, tolerance: float) -> tuple[Floats, Floats]:
-        """Return P(Q > thresholds) (m,) and its absolute error (m,), integrating along Re = `s`."""
+    def _integrate_upper_tail(
+        self, s: float, thresholds: Floats, tolerance: float, log_unit: float = 0.0
+    ) -> tuple[Floats, Floats]:
+        """Return P(Q > thresholds) (m,) and its absolute error (m,), integrating along Re = `s`.
+
+        Both are in units of exp(`log_unit`).
+        """
         means, variances, cumulant = self.tilt(s)
         doubled, squared_linear = 2 * self.squares * variances, self.linear**2 * variances**3
         constant = self.constant + float(means @ (self.squares * means + self.linear))
@@ -129,7 +137,7 @@ class QuadraticForm:
         integrals, errors = integrate_panels(samples, frequencies - half_widths[:, None] * thresholds)
         if thresholds.any():
             integrals *= np.exp(-1j * centres[:, None] * thresholds)
-        scales = np.exp(cumulant - s * thresholds) / math.pi
+        scales = np.exp(cumulant - log_unit - s * thresholds) / math.pi
         rounding = 64 * EPSILON * (len(means) + abs(s * self.constant))
         remainder = 2 * math.exp(log_moduli[panel_count])
         return scales * integrals.sum(axis=0).real, scales * (errors.sum(axis=0) + remainder + rounding)
@@ -151,6 +159,21 @@ class QuadraticForm:
             tails, errors = form._integrate_upper_tail(s, np.zeros(1), 1e-11)
             tail, error = min(max(float(tails[0]), 0.0), 1.0), float(errors[0])
         return (1 - tail, tail, error) if is_upper_smaller else (tail, 1 - tail, error)
+
+    def compute_log_survival(self, threshold: float) -> float:
+        """Return ln P(Q > `threshold`) for a form that is not constant, also where P underflows."""
+        form = self.standardise(threshold)
+        if not form.squares.any():
+            return float(log_ndtr(form.mean))
+        if form.mean > 0:
+            return math.log1p(-self.compute_tails(threshold)[0])
+        if (s := form.find_saddle_point(min_log_probability=-math.inf)) is None:
+            return -math.inf
+        cumulant = form.tilt(s)[2]
+        if cumulant < -1 / EPSILON**0.75:  # rounding spoils the integrand, and the factor is negligible
+            return cumulant
+        factor = float(form._integrate_upper_tail(s, np.zeros(1), 1e-11, cumulant)[0][0])
+        return cumulant + math.log(factor) if factor > 0 else -math.inf
 
     def compute_survival(self, thresholds: Floats) -> Floats:
         """Return P(Q > thresholds) (m,), to an absolute error of about 1e-8. All share two contours."""
