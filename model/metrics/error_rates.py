@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, make_read_only
+from ..arrays import EPSILON, Floats, make_read_only
 from ..progress import Progress
 from ..rules.decision_rule import DecisionRule
 from ..stats.covariance import get_identity_covariance
@@ -13,6 +13,9 @@ from ..stats.gaussians import GaussianClasses
 from .quadrature import integrate_1d, integrate_2d
 from .sampling import sample_confusion
 from .two_class import integrate_two_class
+
+MAX_QUADRATURE_LOSS_CLASSES = 6
+"""Under a general loss matrix the work of quadrature grows as about K³, so more classes are sampled."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +54,8 @@ def iterate_error_rates(
     tables = np.array([(1 - np.eye(*loss.shape)) * ~is_reject, loss, np.broadcast_to(is_reject, loss.shape)])
 
     def build_rate(confusion: Floats, uncertainties: list[float], method: str) -> ErrorRate:
-        value, risk, reject_rate = ((tables * confusion).sum(axis=2) @ priors).tolist()
+        sums, magnitudes = ((item * confusion).sum(axis=2) @ priors for item in (tables, np.abs(tables)))
+        value, risk, reject_rate = np.where(np.abs(sums) <= EPSILON * magnitudes, 0.0, sums).tolist()
         return ErrorRate(
             value, uncertainties[0], method, risk, uncertainties[1], make_read_only(confusion), reject_rate
         )
@@ -67,7 +71,7 @@ def iterate_error_rates(
     elif classes.feature_count == 1:
         confusion, row_errors = integrate_1d(classes, rule, action_count)
         method = "normal cdf between the thresholds"
-    elif classes.feature_count == 2:
+    elif classes.feature_count == 2 and (rule.loss is None or class_count <= MAX_QUADRATURE_LOSS_CLASSES):
         confusion, row_errors = integrate_2d(classes, rule, action_count, progress)
         method = "adaptive integration along lines"
     else:

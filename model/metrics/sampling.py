@@ -1,13 +1,11 @@
-"""The confusion matrix of three or more classes in three or more dimensions, by randomised
-quasi-Monte Carlo.
-"""
+"""The confusion matrix where no exact method applies, by randomised quasi-Monte Carlo."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Indices
 from ..progress import Progress
 from ..rules.decision_rule import DecisionRule
 from ..stats.gaussians import GaussianClasses
@@ -17,6 +15,8 @@ MAX_STANDARD_ERROR = 3e-4
 MAX_RELATIVE_ERROR = 0.01
 MIN_RESOLVED_VALUE = 1e-5
 """The relative target applies down to this value. All three are in units of a loss table's mean range."""
+MAX_RELATIVE_POINT_COUNT = 1_000_000
+"""Beyond this many points only the absolute target applies, which a bounded number of points meets."""
 MAX_POINT_COUNT = 200_000_000
 SEED = 0
 
@@ -38,6 +38,13 @@ class SampledConfusion:
     is_final: bool
 
 
+def _list_possible_actions(rule: DecisionRule) -> Indices:
+    """Return the actions of `rule`, without a last one that never beats a random choice among the others."""
+    if rule.loss is not None and (rule.loss[:, -1] > rule.loss[:, :-1].mean(axis=1)).all():
+        return rule.actions[:-1]
+    return rule.actions
+
+
 def sample_confusion(
     classes: GaussianClasses, rule: DecisionRule, loss_tables: Floats, progress: Progress
 ) -> Iterator[SampledConfusion]:
@@ -51,7 +58,9 @@ def sample_confusion(
         )
         strata += class_strata
     class_indices = np.array([stratum.class_index for stratum in strata], np.intp)
-    ranges = np.ptp(loss_tables, axis=2) * classes.priors
+    # An action that is never selected has a rate of exactly 0, and so adds no uncertainty.
+    possible_losses = loss_tables[..., _list_possible_actions(rule)]
+    ranges = np.ptp(possible_losses, axis=2) * classes.priors
     scales = np.where(ranges.any(axis=1), ranges.sum(axis=1), 1.0)
     defaults = loss_tables[:, np.arange(class_count), default_actions]
     contrasts = ((loss_tables - defaults[..., None]) * classes.priors[:, None])[:, class_indices]
@@ -76,19 +85,22 @@ def sample_confusion(
         # A part of a stratum that no point has hit leaves no trace in the spread, so half a hit is added.
         variances += (ranges[:, class_indices] * bounds / (2 * REPLICATE_COUNT * counts)) ** 2
         standard_errors = np.sqrt(variances.sum(axis=1)) + ranges @ omitted
-        excess = ((loss_tables - loss_tables.min(axis=2, keepdims=True)) * confusion).sum(
-            axis=2
-        ) @ classes.priors
-        relative_targets = MAX_RELATIVE_ERROR * np.maximum(excess, MIN_RESOLVED_VALUE * scales)
-        targets = np.minimum(MAX_STANDARD_ERROR * scales, relative_targets)
-        shortfall, point_count = float((standard_errors / targets).max()), REPLICATE_COUNT * int(counts.sum())
+        point_count, targets = REPLICATE_COUNT * int(counts.sum()), MAX_STANDARD_ERROR * scales
+        if point_count < MAX_RELATIVE_POINT_COUNT:
+            regrets = loss_tables - possible_losses.min(axis=2, keepdims=True)
+            excess = (regrets * confusion).sum(axis=2) @ classes.priors
+            targets = np.minimum(
+                targets, MAX_RELATIVE_ERROR * np.maximum(excess, MIN_RESOLVED_VALUE * scales)
+            )
+        shortfall = float((standard_errors / targets).max())
         is_final = shortfall <= 1 or point_count > MAX_POINT_COUNT or not strata
         yield SampledConfusion(confusion, standard_errors.tolist(), point_count, is_final)
         if is_final:
             return
         # Points go to the strata in which they reduce the variance fastest.
         gains = ((np.sqrt(variances) / targets[:, None]) ** 2).sum(axis=0) / counts
-        increments = np.ceil(
-            counts * min(1.0, max(0.25, shortfall**2 - 1)) * (gains >= gains.max() / 4)
-        ).astype(int)
+        growth = min(1.0, shortfall**2 - 1)
+        if point_count < MAX_RELATIVE_POINT_COUNT:
+            growth = min(growth, MAX_RELATIVE_POINT_COUNT / point_count - 1)
+        increments = np.ceil(counts * max(0.25, growth) * (gains >= gains.max() / 4)).astype(int)
         fraction = 1 / shortfall**2

@@ -99,6 +99,22 @@ def _benchmark_reports(directory):
             print_row(name, _compare_commands(command)[0, 0])
 
 
+def _benchmark_reports_with_costs(directory):
+    path = directory / "costs.json"
+    command = (*QUADRICA, "report", path)
+    for classes, features, cost in ((3, 3, 0.2), (3, 4, 0.6), (4, 3, 0.01), (4, 4, 0.2)):
+        save_scene(problems.build_random_scene(classes, features), path)
+        actual, reference = _compare_commands((*command, "--reject-cost", cost), command)[:, 0]
+        name = f"`report --reject-cost {cost}`, {classes} classes of {features} features"
+        print_row(name, actual, "without rejection", reference, within=3)
+    costs = str(problems.build_random_costs(30))
+    for features in (2, 3):
+        save_scene(problems.build_random_scene(30, features), path)
+        actual, reference = _compare_commands((*command, "--costs", costs), command)[:, 0]
+        name = f"`report`, 30 classes of {features} features with a general cost table"
+        print_row(name, actual, "without costs", reference, within=5)
+
+
 def _benchmark_table_commands(directory):
     small, scene, out = directory / "1000.csv", directory / "fitted.json", directory / "out.csv"
     peer = "pandas and scikit-learn"
@@ -121,4 +137,5 @@ def benchmark_commands(directory):
     print_section("Command line: the whole process")
     _benchmark_short_commands(directory)
     _benchmark_reports(directory)
+    _benchmark_reports_with_costs(directory)
     _benchmark_table_commands(directory)

@@ -25,6 +25,12 @@ def build_random_scene(classes, features=2, seed=1):
     return parse_scene(json.dumps({"classes": entries, "points": [[0.1] * features]}))
 
 
+def build_random_costs(class_count, seed=1):
+    """A general cost table, with errors that cost from 1 to 9."""
+    costs = np.random.default_rng(seed).integers(1, 10, (class_count, class_count))
+    return (costs * (1 - np.eye(class_count))).tolist()
+
+
 def add_random_points(base, count):
     rows = draw_sample(base.classifier.classes, count, 3).values
     return edits.add_points(replace(base, points=()), rows)
