@@ -16,6 +16,7 @@ lazy from importlib import metadata
 
 from quadrica.model.commands.output import guard_standard_output, print_error, print_notes
 from quadrica.model.commands.signals import exit_on_termination
+from quadrica.model.commands.terminal_progress import show_progress, stop_progress
 from quadrica.model.document.scene import Scene
 from quadrica.model.document.view import LAYERS, PROJECTIONS, SHADES
 from quadrica.model.errors import InputError
@@ -301,6 +302,7 @@ def _present_deck(directory: Path | None) -> None:
     _check_display(f"{quote_argument(str(directory or 'lecture'))} out.pdf")
     for problem in deck.problems:
         print_notes(problem)
+    stop_progress()
     launch(
         load_scene_or_example("case5"), None, None, lambda window: window.lectures.start_deck(deck, directory)
     )
@@ -316,8 +318,8 @@ def _open_window(name: str) -> int:
 
 def _run_command(arguments: Namespace) -> None:
     atexit.register(gc.freeze)  # the final collection would take a tenth of a short command's time
-    context = copy_context()
-    with exit_on_termination():
+    with exit_on_termination(), show_progress(f"quadrica {arguments.command}") as progress:
+        arguments.progress, context = progress, copy_context()
         if getattr(arguments, "digits", None) is not None:
             context.run(set_digit_count, arguments.digits)
         context.run(COMMANDS[arguments.command], arguments)

@@ -34,7 +34,12 @@ def run_command(arguments: Namespace) -> None:
         None if arguments.sizes is None else parse_matrix_option(arguments.sizes, "--sizes").ravel().tolist()
     )
     curve = learning_curve(
-        scene.classifier, sizes, arguments.repeats, arguments.seed, **vars(scene.estimator)
+        scene.classifier,
+        sizes,
+        arguments.repeats,
+        arguments.seed,
+        progress=arguments.progress,
+        **vars(scene.estimator),
     )
     if result_format == "json":
         cases = {name: CaseOutput(means, curve.standard_errors[name]) for name, means in curve.means.items()}

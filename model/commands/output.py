@@ -13,6 +13,7 @@ import msgspec
 from ..errors import InputError, Remedy
 from ..formatting import CONTROL_CHARACTERS, escape_control_characters
 from ..shell_quoting import quote_argument
+from .terminal_progress import stop_progress, suspend_progress
 
 CLOSED_PIPE_ERRORS = (errno.EPIPE, errno.EINVAL)
 """A reader such as head may close the pipe early, which Windows reports as EINVAL."""
@@ -24,6 +25,8 @@ class _MonitoredOutput(io.BufferedIOBase):
     def __init__(self, stream: TextIO | None) -> None:
         self.stream = stream
         self.error: OSError | None = None
+        # Unless it is a file, the output may reach the terminal, also through a pipe to a pager.
+        self.is_file = stream is not None and stream.seekable() and not stream.isatty()
 
     def writable(self) -> bool:
         return True
@@ -32,6 +35,8 @@ class _MonitoredOutput(io.BufferedIOBase):
         return self.stream is not None and self.stream.isatty()
 
     def write(self, data: Buffer, /) -> int:
+        if not self.is_file:
+            stop_progress()
         try:
             if self.stream is None:
                 raise OSError(errno.EBADF, "it is closed")
@@ -91,8 +96,9 @@ def print_notes(*notes: str) -> None:
     """Write each note as a line of standard error, with control characters escaped."""
     if sys.stderr is not None:
         try:
-            for note in notes:
-                print(escape_control_characters(note), file=sys.stderr)
+            with suspend_progress():
+                for note in notes:
+                    print(escape_control_characters(note), file=sys.stderr)
         except OSError:  # a lost note must not abort the command
             _discard_output(sys.stderr)
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from ..document import edits
 from ..document.scene import Scene
 from ..io.files import open_atomic
+from ..progress import Progress
 from ..reports.report import build_scene_report
 from ..reports.text import format_text
 from ..reports.write_up import HTML_SIGNATURE, WriteUp, build_write_up
@@ -25,12 +26,16 @@ SIGNATURES = frozendict(html=HTML_SIGNATURE.encode(), pdf=b"%PDF")
 
 
 def _write_files(
-    scene: Scene, paths: dict[str, Path], command: str, encode: Callable[[WriteUp, str], bytes]
+    scene: Scene,
+    paths: dict[str, Path],
+    command: str,
+    encode: Callable[[WriteUp, str], bytes],
+    progress: Progress,
 ) -> None:
     """Write the report in each format of `paths`, or none if one fails."""
     with ExitStack() as stack:
         files = {name: stack.enter_context(open_atomic(path)) for name, path in paths.items()}
-        write_up = build_write_up(scene, command)
+        write_up = build_write_up(scene, command, progress)
         for file_format, file in files.items():
             file.write(encode(write_up, file_format))
 
@@ -52,9 +57,13 @@ def run_command(arguments: Namespace, encode_report: Callable[[WriteUp, str], by
         points = [parse_matrix_option(text, "--point", allows_missing=True) for text in arguments.point]
         scene = edits.add_points(replace(scene, points=()), points)
     if paths:
-        _write_files(scene, paths, join_arguments(["quadrica", *arguments.argv]), encode_report)
+        _write_files(
+            scene, paths, join_arguments(["quadrica", *arguments.argv]), encode_report, arguments.progress
+        )
     if result_format == "json":
         write_result(format_json(build_report_output(scene)), result_format, arguments.output)
     elif result_format == "latex" or arguments.output or not paths:
         format_blocks = format_latex if result_format == "latex" else format_text
-        write_result(format_blocks(build_scene_report(scene)), result_format, arguments.output)
+        write_result(
+            format_blocks(build_scene_report(scene, arguments.progress)), result_format, arguments.output
+        )
