@@ -6,6 +6,13 @@ import numpy as np
 
 from ..arrays import EPSILON, Floats
 from ..stats.cases import RELATIVE_TOLERANCE, are_matrices_close, constrain_matrix
+from ..stats.rounding import (
+    multiply_difference,
+    remove_matrix_noise,
+    remove_rounding_noise,
+    subtract_points,
+    sum_terms,
+)
 from ..stats.scores import GaussianScores
 
 
@@ -71,16 +78,24 @@ def expand_score(scores: GaussianScores, index: int) -> tuple[Floats, Floats, fl
     For display only: this form cancels.
     """
     covariance, mean = scores.covariances[index], scores.means[index]
-    scale = np.sqrt(covariance.precision.diagonal())
-    precision = _remove_rounding_noise(covariance.precision, np.outer(scale, scale))
-    w = _remove_rounding_noise(precision @ mean, np.abs(precision) @ np.abs(mean))
-    whitened = covariance.whitener @ mean
-    return precision / -2 + 0.0, w, float(scores.offsets[index] - whitened @ whitened / 2)
+    w = multiply_difference(covariance.precision, mean, np.zeros_like(mean))
+    constant = sum_terms(*_list_offset_terms(scores, index), -_compute_squared_norm(scores, index) / 2)
+    return remove_matrix_noise(covariance.precision) / -2 + 0.0, w, float(constant)
 
 
-def _remove_rounding_noise(values: Floats, magnitudes: Floats) -> Floats:
-    """Replace with 0 the `values` that are within rounding of sums whose terms have `magnitudes`."""
-    return np.where(np.abs(values) <= 64 * EPSILON * magnitudes, 0.0, values)
+def _list_offset_terms(scores: GaussianScores, index: int) -> tuple[float, float]:
+    """Return the two terms of `scores.offsets[index]`."""
+    log_determinant = scores.covariances[index].log_determinant if scores.has_determinant_term else 0.0
+    return float(scores.log_weights[index]), -log_determinant / 2
+
+
+def _compute_squared_norm(scores: GaussianScores, index: int) -> float:
+    """Return μᵀΣ⁻¹μ of score `index`."""
+    covariance, mean = scores.covariances[index], scores.means[index]
+    whitened = covariance.whitener @ subtract_points(
+        mean, np.zeros_like(mean), covariance.standard_deviations
+    )
+    return float(whitened @ whitened)
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,15 +127,15 @@ def compute_boundary(scores: GaussianScores, first: int, second: int) -> Boundar
         # The difference of the means keeps its precision at any distance from the origin.
         precision, (mean1, mean2) = scores.covariances[first].precision, scores.means[[first, second]]
         square = np.zeros_like(square1)
-        b = _remove_rounding_noise(precision @ (mean1 - mean2), np.abs(precision) @ np.abs(mean1 - mean2))
+        b = multiply_difference(precision, mean1, mean2)
         c1, c2 = float(scores.offsets[first] - b @ mean1 / 2), float(scores.offsets[second] + b @ mean2 / 2)
+        mean_terms = np.abs(b) @ (np.abs(mean1) + np.abs(mean2)) / 2
     else:
         scale = np.sqrt(-square1.diagonal() - square2.diagonal())
-        square = _remove_rounding_noise(square1 - square2, np.outer(scale, scale))
-        b = _remove_rounding_noise(linear1 - linear2, np.abs(linear1) + np.abs(linear2))
-    c = c1 - c2
-    if np.isfinite(c) and abs(c) <= 64 * EPSILON * (abs(c1) + abs(c2)):
-        c = 0.0
+        square = remove_rounding_noise(square1 - square2, np.outer(scale, scale))
+        b = sum_terms(linear1, -linear2)
+        mean_terms = (_compute_squared_norm(scores, first) + _compute_squared_norm(scores, second)) / 2
+    c = float(remove_rounding_noise(c1 - c2, mean_terms + np.abs(scores.offsets[[first, second]]).sum()))
     is_spherical = are_matrices_close(square, constrain_matrix(square, "spherical"))
     return Boundary(_classify_quadric(form, is_spherical), square, b, c, form)
 

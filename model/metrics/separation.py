@@ -9,6 +9,7 @@ from ..arrays import Floats
 from ..stats.cases import are_matrices_close
 from ..stats.covariance import Covariance
 from ..stats.gaussians import GaussianClasses
+from ..stats.rounding import multiply_difference, remove_matrix_noise, subtract_points
 from .bounds import ErrorBounds, compute_error_bounds
 
 
@@ -40,15 +41,19 @@ def compute_separation(
 ) -> Separation:
     """Return the separation of the classes `first` and `second`. Their `bounds` are computed unless given."""
     matrices = classes.covariances[first].matrix, classes.covariances[second].matrix
-    step, within = classes.means[second] - classes.means[first], Covariance(matrices[0] + matrices[1])
+    within, means = Covariance(matrices[0] + matrices[1]), classes.means[[second, first]]
+    step = subtract_points(means[0], means[1], within.standard_deviations)
     whitened = within.whitener @ step
-    direction, criterion = within.whitener.T @ whitened, float(whitened @ whitened)
+    direction, criterion = (
+        multiply_difference(within.precision, means[0], means[1]),
+        float(whitened @ whitened),
+    )
     bounds = bounds or compute_error_bounds(classes, first, second)
     return Separation(
         bounds.bhattacharyya_distance,
         bounds.chernoff_s,
         math.sqrt(2 * criterion) if are_matrices_close(*matrices) else None,
-        within.matrix,
+        remove_matrix_noise(within.matrix),
         np.outer(step, step),
         direction / (math.hypot(*direction.tolist()) or 1),
         criterion,

@@ -14,6 +14,7 @@ from ..geometry.boundary_visibility import compute_boundary_visibility
 from ..geometry.conics import Boundary, compute_boundary, expand_score
 from ..geometry.thresholds import find_thresholds, format_thresholds
 from ..metrics.two_class import find_score_intervals
+from ..stats.rounding import sum_terms
 from ..stats.scores import GaussianScores
 from .blocks import (
     MAX_BRIEF_ORDER,
@@ -29,7 +30,7 @@ from .blocks import (
     typeset_number,
 )
 from .digits import adjust_digits
-from .discriminants import get_weighted_scores
+from .discriminant_terms import build_discriminant, define_symbols, describe_cost_terms, format_subscript
 
 type Expression = tuple[str, ...]
 MAX_EXPANDED_FEATURES = 8
@@ -120,7 +121,8 @@ def _typeset_quadric(
         left, centre = _typeset_sum(zip(square[index] / a, x), digits), -b[index] / (2 * a)
         half_width = math.sqrt(max(centre**2 - c / a, 0))
         low, high = (
-            (*left, Math(" = "), typeset_number(centre + sign * half_width, digits + 1)) for sign in (-1, 1)
+            (*left, Math(" = "), typeset_number(float(sum_terms(centre, sign * half_width)), digits + 1))
+            for sign in (-1, 1)
         )
         return [(*low, "  or  ", *high), f"{names[int(a > 0)]} wins between them."]
     return [(*_typeset_polynomial(square, b, c, x, digits), Math(" = 0")), side]
@@ -229,25 +231,42 @@ def describe_boundary(model: Classifier, pair: tuple[int, int], brief: bool = Fa
     return _build_paragraphs(f"{' | '.join(names)}: {boundary.kind}", texts, pair) + coefficients
 
 
+def _describe_equal_costs(model: Classifier, pair: tuple[int, int]) -> list[Block]:
+    """Return the equation on which the two decisions `pair` have the same expected cost."""
+    costs, names = model.spec.build_loss_matrix(len(model.names)), [model.names[index] for index in pair]
+    terms = [(Math(f"exp(g{format_subscript(index)})"),) for index in range(len(costs))]
+    difference = _typeset_sum(zip(sum_terms(costs[:, pair[0]], -costs[:, pair[1]]), terms), 4)
+    return [
+        make_heading(f"From the costs to the boundary of {' and '.join(names)}"),
+        Paragraph(("Each posterior is proportional to ", Math("exp(g)"), ", and so each expected cost to:")),
+        *(
+            Paragraph((f"For deciding {name}, ", *_typeset_sum(zip(costs[:, index], terms), 4)))
+            for index, name in zip(pair, names)
+        ),
+        Paragraph(("Subtract: ", *difference, Math(" = 0"))),
+    ]
+
+
 def describe_derivation(model: Classifier, pair: tuple[int, int]) -> list[Block]:
-    """Return the steps from g₁ = g₂ to the equation of the boundary between the classes `pair`."""
-    rule, names = model.get_pair_rule(), (model.names[pair[0]], model.names[pair[1]])
-    if (model.get_policy().loss is not None and model.reject_cost is None) or not rule.has_quadric_boundaries:
+    """Return the steps from gᵢ = gⱼ to the equation of the boundary between the classes `pair`."""
+    g, names = build_discriminant(model), (model.names[pair[0]], model.names[pair[1]])
+    if not g.is_decisive:
+        return _describe_equal_costs(model, pair)
+    if len(model.features) > MAX_EXPANDED_FEATURES or not np.isfinite(g.scores.offsets[list(pair)]).all():
         return []
-    scores = (
-        get_weighted_scores(model) if model.rule == "bayes" and model.reject_cost is None else rule.scores
-    )
-    if len(model.features) > MAX_EXPANDED_FEATURES or not np.isfinite(scores.offsets[list(pair)]).all():
-        return []
-    scores, x, digits = _shift_origin(scores, pair[0], model.features)
+    scores, x, digits = _shift_origin(g.scores, pair[0], model.features)
     difference = compute_boundary(scores, *pair)
-    blocks: list[Block] = [make_heading(f"From g₁ = g₂ to the boundary of {' and '.join(names)}")]
-    for symbol, index, name in zip(("g₁", "g₂"), pair, names):
+    first, second = (f"g{format_subscript(index)}" for index in pair)
+    blocks: list[Block] = [
+        make_heading(f"From {first} = {second} to the boundary of {' and '.join(names)}"),
+        *(describe_cost_terms(model, g, pair) or define_symbols(model, g)),
+    ]
+    for symbol, index, name in zip((first, second), pair, names):
         polynomial = _typeset_polynomial(*expand_score(scores, index), x, digits + 1)
         blocks.append(Paragraph((f"For {name}, ", Math(f"{symbol} = "), *polynomial)))
     polynomial = _typeset_polynomial(difference.A, difference.b, difference.c, x, digits + 1)
-    blocks.append(Paragraph(("Subtract: ", Math("g₁ − g₂ = "), *polynomial, Math(" = 0"))))
-    boundary, (equation, *_) = _typeset_boundary(rule.scores, pair, names, model.features)
+    blocks.append(Paragraph(("Subtract: ", Math(f"{first} − {second} = "), *polynomial, Math(" = 0"))))
+    boundary, (equation, *_) = _typeset_boundary(model.get_pair_rule().scores, pair, names, model.features)
     step = (
         "No solution: "
         if boundary.kind == "none"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import EPSILON, Floats
 from ..document.sampling import estimate_from_sample
 from ..document.scene import Scene
 from ..errors import InputError
@@ -12,6 +12,7 @@ from ..formatting import format_count, format_number
 from ..metrics.error_rates import ErrorRate
 from ..progress import Progress, ignore_progress
 from ..stats.cases import CASES, FULL
+from ..stats.rounding import INPUT_TOLERANCE, remove_rounding_noise, subtract_points
 from .blocks import (
     Block,
     Cell,
@@ -87,18 +88,23 @@ def describe_estimation_steps(scene: Scene) -> list[Block]:
     blocks: list[Block] = [make_heading("Estimating μ and Σ")]
     for index in np.flatnonzero(moments.counts).tolist():
         points, mean = data.get_class_columns(index).T, moments.means[index]
+        scales = np.abs(points).max(axis=0)
+        deviations = subtract_points(points, mean, scales)
+        # Each product in S inherits the rounding error of its two deviations.
+        magnitudes = np.outer(scales, np.abs(deviations).sum(axis=0) + EPSILON * scales)
+        is_nonzero = np.abs(moments.scatters[index]) > INPUT_TOLERANCE * (magnitudes + magnitudes.T)
         rows: list[list[Cell]] = [[f"{scene.names[index]}, n = {len(points)}", Math("x"), Math("x−μ")]]
         rows += [
-            [str(number), _typeset_tuple(point), _typeset_tuple(point - mean)]
-            for number, point in enumerate(points, 1)
+            [str(number), _typeset_tuple(point), _typeset_tuple(deviation)]
+            for number, (point, deviation) in enumerate(zip(points, deviations), 1)
         ]
         rows += [
-            ["Sum", _typeset_tuple(points.sum(axis=0)), ""],
-            [Math("μ = sum/n"), _typeset_tuple(mean), ""],
+            ["Sum", _typeset_tuple(remove_rounding_noise(points.sum(axis=0), scales)), ""],
+            [Math("μ = sum/n"), _typeset_tuple(remove_rounding_noise(mean, scales)), ""],
         ]
         scatter: list[list[Cell]] = [
             [Math("S = sum (x−μ)(x−μ)ᵀ"), Math(f"Σ = S/{divisor}")],
-            [typeset_matrix(moments.scatters[index], digits=5), typeset_matrix(matrices[index], digits=5)],
+            [typeset_matrix(stack[index] * is_nonzero, digits=5) for stack in (moments.scatters, matrices)],
         ]
         blocks += [Table(rows), Table(scatter)]
     weights = {"pooling": estimator.pooling, "shrinkage": estimator.shrinkage}
@@ -112,9 +118,7 @@ def describe_estimation_steps(scene: Scene) -> list[Block]:
 
 
 def _typeset_tuple(values: Floats) -> Math:
-    text = ", ".join(
-        typeset_number(value if abs(value) > 1e-14 * np.abs(values).max() else 0) for value in values.tolist()
-    )
+    text = ", ".join(map(typeset_number, values.tolist()))
     return Math(text if len(values) == 1 else f"({text})")
 
 

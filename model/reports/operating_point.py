@@ -12,6 +12,7 @@ from .blocks import (
     typeset_number,
     typeset_probability,
 )
+from .discriminant_terms import compute_threshold
 
 
 def describe_operating_point(model: Classifier, rate: ErrorRate, max_decimals: int) -> list[Block]:
@@ -21,7 +22,7 @@ def describe_operating_point(model: Classifier, rate: ErrorRate, max_decimals: i
     spec, positive, policy = model.spec, model.spec.positive_index, model.get_policy()
     rows: list[list[Cell]] = [["Positive class", model.names[positive]]]
     if policy.loss is None:
-        threshold = policy.get_threshold(positive)
+        threshold = compute_threshold(model)
         if spec.family.is_probabilistic:
             rows.append(["Likelihood-ratio threshold", typeset_exponential(threshold, 6)])
         subject = "Its logarithm " if spec.family.is_probabilistic else "Score-difference threshold "

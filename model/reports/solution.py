@@ -13,8 +13,10 @@ from ..document.scene import Scene, format_point_name
 from ..formatting import format_coordinate, format_list
 from ..rules.families import RULE_TITLES
 from ..rules.loss import select_least_loss
-from ..stats.cases import FULL
+from ..stats.cases import FULL, Case
 from ..stats.gaussians import OUTLIER_TYPICALITY
+from ..stats.rounding import remove_matrix_noise, subtract_points, sum_terms
+from ..stats.scores import GaussianScores
 from .blocks import (
     Block,
     Cell,
@@ -27,7 +29,15 @@ from .blocks import (
     typeset_number,
     typeset_probability,
 )
-from .discriminants import Column, describe_formula, get_weight_terms, get_weighted_scores
+from .discriminant_terms import (
+    Discriminant,
+    build_discriminant,
+    compute_threshold,
+    describe_cost_terms,
+    describe_formula,
+    format_determinant_term,
+)
+from .discriminants import Column, format_discriminant_title
 
 MAX_BRIEF_COLUMNS = 6
 
@@ -96,6 +106,30 @@ def _typeset_row(label: str, values: Floats, typeset: Callable[[float], Cell] = 
     return label, lambda index: typeset(float(values[index]))
 
 
+def _compute_squared_distances(scores: GaussianScores, x: Floats, deviations: Floats) -> Floats:
+    """Return the squared distances (K,) of `x` under `scores`, which are 0 where `deviations` (K, d) are."""
+    return np.where(deviations.any(axis=1), scores.compute_squared_distances(x[:, None])[:, 0], 0.0)
+
+
+def _list_discriminant_rows(model: Classifier, case: Case, g: Discriminant, squared: Floats) -> list[Column]:
+    """Return each term of `g`, and then their sum. `squared` (K,) holds the squared distances in `g`."""
+    if model.spec.family.constraint is None:
+        terms = {"−½ ‖x−μ‖²": -squared / 2}
+    else:
+        terms = {"−D²/2" if _has_pooled_matrix(model, g) else "−d²/2": -squared / 2}
+    if g.scores.has_determinant_term:
+        terms[f"−{format_determinant_term(model, case, '')}"] = -g.scores.covariances.log_determinants / 2
+    terms |= g.weight_terms
+    rows = [_typeset_row(Math(symbol), values) for symbol, values in terms.items()]
+    return [*rows, _typeset_row("Sum g", sum_terms(*terms.values()))]
+
+
+def _has_pooled_matrix(model: Classifier, g: Discriminant) -> bool:
+    """Test whether `g` replaces the classes' different matrices with their average."""
+    is_replaced = g.scores.covariances.is_shared and not model.classes.covariances.is_shared
+    return is_replaced and model.spec.family.constraint is not None
+
+
 def describe_solution(
     scene: Scene, index: int, brief: bool = False, has_matrices: bool = True
 ) -> list[Block]:
@@ -106,11 +140,15 @@ def describe_solution(
     result = _classify_point(scene, index)
     model, x, posteriors, action = result.model, result.x, result.posteriors, result.actions[0]
     classes, covariances = model.classes, model.classes.covariances
-    squared, deviations = classes.compute_squared_distances(x[None])[0], x - classes.means
+    g = build_discriminant(model)
+    scales = np.array([covariance.standard_deviations for covariance in covariances])
+    deviations = subtract_points(x, classes.means, scales)
+    squared, rule_squared = (
+        _compute_squared_distances(item, x, deviations) for item in (classes.scores, g.scores)
+    )
     half_log_determinants = covariances.log_determinants / 2
     log_likelihoods = -squared / 2 - half_log_determinants - classes.feature_count * math.log(2 * math.pi) / 2
     log_joints = log_likelihoods + classes.log_priors
-    weighted = get_weighted_scores(model)
     columns = list(range(classes.class_count))
     if brief and len(columns) > MAX_BRIEF_COLUMNS:
         columns = sorted(
@@ -120,8 +158,17 @@ def describe_solution(
 
     matrix_rows: list[Column] = [
         (Math("x−μ"), lambda item: typeset_matrix(deviations[item], brief)),
-        (Math("Σ⁻¹"), lambda item: typeset_matrix(covariances[item].precision, brief)),
+        (Math("Σ⁻¹"), lambda item: typeset_matrix(remove_matrix_noise(covariances[item].precision), brief)),
     ]
+    distance_rows = [
+        _typeset_row("Euclidean", np.sqrt((deviations * deviations).sum(axis=1))),
+        _typeset_row("Mahalanobis d", np.sqrt(squared)),
+        _typeset_row(Math("d²"), squared),
+    ]
+    if _has_pooled_matrix(model, g):
+        shared_precision = typeset_matrix(remove_matrix_noise(g.scores.covariances[0].precision), brief)
+        matrix_rows.append(("Shared Σ⁻¹", lambda _: shared_precision))
+        distance_rows.append(_typeset_row("D², shared Σ", rule_squared))
     blocks: list[Block] = [
         Paragraph(format_verdict(scene, index, brief, result), "verdict"),
         Paragraph(_format_criterion(result), "muted"),
@@ -137,8 +184,9 @@ def describe_solution(
         blocks.append(Paragraph(f"Shown: the {len(columns)} likeliest classes. Copy gives all.", "muted"))
     return [
         *blocks,
-        make_heading(f"1. The discriminant in {scene.case.title}"),
-        *describe_formula(model, scene.case),
+        make_heading(f"1. The discriminant {format_discriminant_title(scene)}"),
+        *describe_formula(model, scene.case, g),
+        *describe_cost_terms(model, g, columns),
         make_heading("2. The ingredients"),
         tabulate(
             None,
@@ -146,19 +194,11 @@ def describe_solution(
             _typeset_row(Math("|Σ|"), covariances.log_determinants, typeset_exponential),
         ),
         make_heading("3. Distances"),
-        tabulate(
-            None,
-            _typeset_row("Euclidean", np.sqrt((deviations * deviations).sum(axis=1))),
-            _typeset_row("Mahalanobis d", np.sqrt(squared)),
-            _typeset_row(Math("d²"), squared),
-        ),
+        tabulate(None, *distance_rows),
         make_heading("4. The discriminants"),
         tabulate(
-            int(select_least_loss(weighted.evaluate(x[:, None]), None)[0]),
-            _typeset_row(Math("−d²/2"), -squared / 2),
-            _typeset_row(Math("−½ ln|Σ|"), -half_log_determinants),
-            *(_typeset_row(Math(symbol), values) for symbol, values in get_weight_terms(model).items()),
-            _typeset_row("Sum g", weighted.offsets - squared / 2),
+            int(select_least_loss(g.scores.evaluate(x[:, None]), None)[0]) if g.is_decisive else None,
+            *_list_discriminant_rows(model, scene.case, g, rule_squared),
         ),
         make_heading("5. Probabilities"),
         tabulate(
@@ -176,7 +216,7 @@ def describe_solution(
         ),
         tabulate(int(posteriors.argmax()), _typeset_row("Posterior", posteriors, typeset_probability)),
         make_heading("6. The decision, and other rules"),
-        *_describe_decision(result, columns),
+        *_describe_decision(result, columns, rule_squared),
         *map(Paragraph, _format_other_decisions(result)),
     ]
 
@@ -193,20 +233,20 @@ def _format_criterion(result: PointResult) -> str:
     return f"{RULE_TITLES[model.rule]} rule{criterion}. {posterior}."
 
 
-def _describe_decision(result: PointResult, columns: list[int]) -> list[Block]:
-    """Return the quantity that the rule compares, unless step 4 shows it, and the margin of the decision."""
+def _describe_decision(result: PointResult, columns: list[int], squared: Floats) -> list[Block]:
+    """Return the quantity that the rule compares, unless step 4 shows it, and the margin of the decision.
+
+    `squared` (K,) holds the squared distances under the rule's matrices.
+    """
     model, spec, action, names = result.model, result.model.spec, result.actions[0], result.model.action_names
     scores = spec.family.build_scores(model.classes)
     constraint = spec.family.constraint
     suffix = "" if constraint in (None, FULL) else f" with the {constraint.formula}"
-    squared = scores.compute_squared_distances(result.x[:, None])[:, 0]
     if spec.operating_point:
         positive, negative = spec.positive_index, 1 - spec.positive_index
         unweighted = replace(scores, log_weights=np.zeros(2)).evaluate(result.x[:, None])[:, 0]
-        ratio, threshold = (
-            unweighted[positive] - unweighted[negative],
-            model.get_policy().get_threshold(positive),
-        )
+        ratio = float(sum_terms(unweighted[positive], -unweighted[negative]))
+        threshold = compute_threshold(model)
         subject = "log-likelihood ratio" if spec.family.is_probabilistic else "score difference"
         relation = "=" if len(result.actions) > 1 else ">" if action == positive else "<"
         comparison = Math(f"Λ = {typeset_number(ratio)} {relation} t = {typeset_number(threshold)}")
@@ -224,19 +264,17 @@ def _describe_decision(result: PointResult, columns: list[int]) -> list[Block]:
             weights @ spec.build_loss_matrix(len(weights)) / weights.sum(),
             -1,
         )
-    else:
-        quantity, values, sign = "g", scores.offsets - squared / 2, 1
+    else:  # these differences keep their precision far from the means
+        quantity, values, sign = "g", scores.evaluate(result.x[:, None])[:, 0], 1
     blocks: list[Block] = []
-    if (model.rule, quantity) != ("bayes", "g"):
-        row = _typeset_row(quantity if quantity == "g" else quantity.capitalize(), values)
+    if quantity != "g":
+        row = _typeset_row(quantity.capitalize(), values)
         blocks.append(_tabulate_steps(names, [*columns, *range(len(model.names), len(values))], action, row))
     if len(result.actions) > 1:
         return [
             *blocks,
             Paragraph(f"The margin is 0: {format_list(names[item] for item in result.actions)} tie."),
         ]
-    if quantity == "g":  # these differences keep their precision far from the means
-        values = scores.evaluate(result.x[:, None])[:, 0]
     second = max(
         (item for item in range(len(values)) if item != action), key=lambda item: sign * values[item]
     )

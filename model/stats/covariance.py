@@ -10,6 +10,7 @@ from ..arrays import Floats, as_finite_array, make_read_only
 from ..errors import InputError, SingularError
 from ..formatting import quote_text
 from ..limits import MAX_FEATURES, check_limit
+from .rounding import remove_rounding_noise
 
 SINGULARITY_TOLERANCE = 1e-12
 """An eigenvalue of the correlation matrix below this is rounding noise."""
@@ -113,9 +114,7 @@ class Covariance:
         vectors, singular_values, _ = np.linalg.svd(self.cholesky_factor)  # keeps small eigenvalues positive
         leading = (np.abs(vectors) > np.abs(vectors).max(axis=0) - 1e-12).argmax(axis=0)
         vectors = vectors * np.sign(vectors[leading, np.arange(len(vectors))])
-        return make_read_only(singular_values**2), make_read_only(
-            np.where(np.abs(vectors) < 1e-15, 0.0, vectors)
-        )
+        return make_read_only(singular_values**2), make_read_only(remove_rounding_noise(vectors, 1.0))
 
     @cached_property
     def min_correlation_eigenvalue(self) -> float:
