@@ -47,7 +47,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     Attributes:
         font_size: In logical pixels; None follows the widget's font.
         hides_answers: Whether to omit the regions and boundaries.
-        is_slide: Whether to choose an automatic aspect as an exported figure does.
+        is_slide: Whether the plot is part of a presentation, where rows cannot be painted.
     """
 
     def __init__(self, store: Store, slot: PlotSlot = "plot") -> None:
@@ -138,8 +138,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         style = Style(font_size, get_colour(self, Role.Base), get_colour(self, Role.Text))
 
         def create() -> Plot:
-            view = store.view_to_save if self.is_slide else store.view
-            view = view.hide_answers() if self.hides_answers else view
+            view = store.view.hide_answers() if self.hides_answers else store.view
             return create_plot_or_message(
                 getattr(view, self.slot) or "regions", store.scene, view, style, self._cache
             )

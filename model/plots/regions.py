@@ -23,11 +23,6 @@ from .layers.ellipses import (
 from .layers.loadings import build_loadings, get_loading_line
 from .layers.shading import CONTOUR_LEVELS, build_density_shading, build_posterior_shading, build_ramp_entry
 
-WIDE_ASPECT, MAX_STRETCH = 1.6, 2.0
-"""In a wider plot area, automatic equal axes would leave the sides empty, so x is stretched up
-to this much.
-"""
-
 
 class RegionsPlot(FeatureSpacePlot):
     """Regions with the classes' ellipses."""
@@ -43,18 +38,7 @@ class RegionsPlot(FeatureSpacePlot):
     def get_limits(self, aspect: float) -> ViewLimits:
         if not self.projection.fit_view().equal_axes:
             return self.fitted_limits
-        if self.view.equal_axes is None and aspect > WIDE_ASPECT and not self._needs_true_angles():
-            width, height = self.fitted_limits.spans
-            aspect = min(max(aspect / MAX_STRETCH, width / height, 1), aspect)
         return self.fitted_limits.widen_to_aspect(aspect)
-
-    def _needs_true_angles(self) -> bool:
-        """Test whether the picture is about circles, right angles or Euclidean distances."""
-        return (
-            self.model.classes.covariances.simplest_case.shape == "spherical"
-            or "euclidean" in (self.scene.rule, self.view.compare)
-            or self.view.distances
-        )
 
     def locate_axis_ends(self, class_index: int, semi_axes: Floats) -> Floats:
         return np.asarray(np.vstack([semi_axes, -semi_axes]) * RADII[-1] + self.mean_positions[class_index])

@@ -26,19 +26,16 @@ def build_figure(example, page=None, **view):
     return Figure(create_view_plots(scene, page.get_style(is_vector=False)), page, measure_text)
 
 
-@pytest.mark.parametrize(
-    ("example", "view", "is_stretched"),
-    [
-        ("case5", {}, True),
-        ("case5", {"equal_axes": True}, False),
-        ("case5", {"compare": "euclidean"}, False),
-        ("case4", {}, False),
-    ],
-)
-def test_wide_slide_is_stretched_unless_shapes_matter(example, view, is_stretched):
+@pytest.mark.parametrize("view", [{}, {"equal_axes": True}])
+@pytest.mark.parametrize("example", ["case2", "case5", "circle"])
+def test_wide_slide_has_equal_units_on_both_axes(example, view):
     viewport = build_figure(example, **view).axes[0].viewport
-    stretch = abs(viewport.step[1] / viewport.step[0])
-    assert stretch == pytest.approx(2 if is_stretched else 1, rel=0.02 if is_stretched else 1e-9)
+    assert abs(viewport.step[1] / viewport.step[0]) == pytest.approx(1)
+
+
+def test_unequal_axes_keep_their_limits():
+    limits = ViewLimits(0, 1, 0, 10)
+    assert build_figure("case5", limits=limits, equal_axes=False).axes[0].viewport.limits == limits
 
 
 def test_distant_classes_have_separate_markers_and_names():
