@@ -18,12 +18,24 @@ from ..plotting.curves import build_point_marker, trace_area, trace_curve, trace
 from ..plotting.legend import LegendEntry, build_legend_entry
 from ..plotting.plot import Caption, Plot
 from ..rules.spec import OperatingPoint
+from ..stats.quadratic_form import QuadraticForm
 from .layers.boundaries import build_boundary
 from .two_class import check_two_classes, find_score_thresholds, set_operating_point
 
 BIN_COUNT = 96
 MAX_LOG_ODDS = 12
 """Beyond this a posterior threshold is too near 0 or 1 to type, so a drag sets the false positive rate."""
+
+
+def _find_support(form: QuadraticForm) -> tuple[float, float]:
+    """Return the least and the greatest value of `form`. At most one of them is finite."""
+    tolerance = 1e-12 * form.standard_deviation
+    is_curved = np.abs(form.squares) > tolerance
+    squares, linear = form.squares[is_curved], form.linear[is_curved]
+    if (np.abs(form.linear[~is_curved]) > tolerance).any() or squares.min() < 0 < squares.max():
+        return -math.inf, math.inf
+    extremum = form.constant - float((linear**2 / (4 * squares)).sum())
+    return (extremum, math.inf) if squares[0] > 0 else (-math.inf, extremum)
 
 
 class ScoresPlot(Plot):
@@ -60,10 +72,12 @@ class ScoresPlot(Plot):
 
     @cached_property
     def _densities(self) -> list[tuple[Floats, Floats]]:
-        """The bin centres and densities of the negative and the positive class."""
-        low, high = np.min(self._score_ranges), np.max(self._score_ranges)
+        """The curves of the negative and the positive class. They drop to 0 at an extremum of the score."""
+        minimum, maximum = _find_support(self._curve.negative)
+        ranges = np.clip(self._score_ranges, minimum, maximum)
+        low, high = ranges.min(), ranges.max()
         densities = []
-        for form, (start, stop) in zip((self._curve.negative, self._curve.positive), self._score_ranges):
+        for form, (start, stop) in zip((self._curve.negative, self._curve.positive), ranges):
             outer = np.linspace(low, high, BIN_COUNT // 2)
             margin = (stop - start) / BIN_COUNT / 2
             edges = np.union1d(
@@ -71,7 +85,12 @@ class ScoresPlot(Plot):
                 outer[(outer < start - margin) | (outer > stop + margin)],
             )
             masses = np.maximum(-np.diff(form.compute_survival(edges)), 0)
-            densities.append(((edges[1:] + edges[:-1]) / 2, masses / np.diff(edges)))
+            x, y = (edges[1:] + edges[:-1]) / 2, masses / np.diff(edges)
+            if low == minimum:
+                x, y = np.r_[low, low, x], np.r_[0, y[:1], y]
+            if high == maximum:
+                x, y = np.r_[x, high, high], np.r_[y, y[-1:], 0]
+            densities.append((x, y))
         return densities
 
     def get_limits(self, aspect: float) -> ViewLimits:
@@ -93,10 +112,10 @@ class ScoresPlot(Plot):
             sample = self._get_line_style(index)
             for action, start, stop in zip(actions, edges, edges[1:]):
                 if action == 1 - index and start < stop:
-                    inside = np.concatenate([[start], x[(x > start) & (x < stop)], [stop]])
-                    artists.append(
-                        Polygons(trace_area(inside, np.interp(inside, x, y), viewport), sample.colour, 0.35)
-                    )
+                    is_inside = (x > start) & (x < stop)
+                    first, last = np.interp([start, stop], x, y)
+                    outline = np.r_[start, x[is_inside], stop], np.r_[first, y[is_inside], last]
+                    artists.append(Polygons(trace_area(*outline, viewport), sample.colour, 0.35))
             artists.append(replace(sample, lines=trace_curve(x, y, viewport)))
         lines = [line for value in thresholds for line in trace_rule_line(0, value, viewport)]
         handles = viewport.to_pixels(np.reshape([(value, 0.94 * top) for value in edges[1:-1]], (-1, 2)))
