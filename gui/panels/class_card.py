@@ -18,11 +18,12 @@ from ..dialogs.matrix import edit_matrix
 from ..rendering.painter import paint_artists
 from ..store import Store
 from ..theme import Role, em_to_pixels, scale_font
-from ..widgets.buffered_table import MIN_CELL_EMS, BufferedTable, PriorCell, make_problem_label
+from ..widgets.buffered_table import MIN_CELL_EMS, BufferedTable, make_problem_label
 from ..widgets.controls import ShortcutFilter, Slider, make_button, make_label
 from ..widgets.covariance_table import CovarianceTable
 from ..widgets.edit_buffer import EditBuffer
 from ..widgets.layouts import make_column, make_row
+from ..widgets.prior_cell import PriorBuffer, PriorCell
 
 TOP = Qt.AlignmentFlag.AlignTop
 MAX_IMMEDIATE_CARDS, CARD_DELAY_MS = 8, 25
@@ -85,7 +86,7 @@ class CovarianceBlock:
 class ClassCard(Card):
     """Edits the class at `index`."""
 
-    def __init__(self, store: Store, index: int, priors: EditBuffer) -> None:
+    def __init__(self, store: Store, index: int, priors: PriorBuffer) -> None:
         super().__init__()
         self.store, self.class_index, self._max_width = store, index, 300
         self.colour_button = make_button("", self._choose_colour, "Change the colour")

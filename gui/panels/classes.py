@@ -8,9 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QWidget
 
-from quadrica.model.arrays import Floats
-from quadrica.model.document import edits, fitted
-from quadrica.model.document.scene import Scene
+from quadrica.model.document import fitted
 
 from ..controllers import editing
 from ..store import Store
@@ -18,21 +16,11 @@ from ..theme import Role, em_to_pixels, scale_font
 from ..widgets.buffered_table import MIN_CELL_EMS, make_problem_label
 from ..widgets.controls import CollapsibleSection, make_button, make_label
 from ..widgets.covariance_table import MAX_CARD_ORDER
-from ..widgets.edit_buffer import EditBuffer
 from ..widgets.layouts import make_column, make_row, wrap_layout
+from ..widgets.prior_cell import PriorBuffer
 from .class_card import Card, ClassCard, CovarianceBlock
 from .decision import DecisionPanel
 from .features import FeaturesPanel
-
-
-def _get_typed_priors(scene: Scene) -> Floats:
-    return np.array([[math.nan if spec.prior is None else spec.prior] for spec in scene.classes])
-
-
-def _set_typed_priors(scene: Scene, values: Floats) -> Scene:
-    return edits.set_priors(
-        scene, [None if math.isnan(value) else value for value in values.ravel().tolist()]
-    )
 
 
 class ClassesPanel(QWidget):
@@ -44,13 +32,7 @@ class ClassesPanel(QWidget):
         self.setAccessibleName("Classes")
         self.store = store
         self.cards: list[ClassCard] = []
-        self.priors = EditBuffer(
-            store,
-            "Edit prior",
-            lambda scene: scene.typed_priors,
-            _get_typed_priors,
-            _set_typed_priors,
-        )
+        self.priors = PriorBuffer(store)
         self.priors.setParent(self)
         self.features, self.decision = FeaturesPanel(store), DecisionPanel(store)
         self.features_section, self.decision_section = (
@@ -160,7 +142,7 @@ class ClassesPanel(QWidget):
         for card in self.cards[: len(self.store.scene.classes)]:
             card.set_max_width(max_width)
         self.shared.table.set_max_width(max_width - 16)
-        self.decision.costs.table.set_max_width(max_width)
+        self.decision.costs.set_max_width(max_width)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._distribute_width()

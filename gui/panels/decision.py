@@ -4,15 +4,14 @@ from dataclasses import replace
 from typing import Literal
 
 import numpy as np
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from quadrica.model.arrays import Floats
 from quadrica.model.document import edits
 from quadrica.model.rules.spec import Criterion, OperatingPoint
 
 from ..state.document import Edit
 from ..store import Store
-from ..theme import Role
 from ..widgets.buffered_table import BufferedTable, ValueCell, make_problem_label
 from ..widgets.controls import ComboBox, make_button, make_label
 from ..widgets.edit_buffer import EditBuffer
@@ -28,56 +27,52 @@ CRITERIA = frozendict(
 )
 DEFAULT_VALUES = frozendict({"neyman-pearson": 0.05, "threshold": 0.5})
 DEFAULT_REJECT_COST = 0.2
+TITLE_SPACING = 4
 
 
 class CostsPanel(QWidget):
-    """The table of costs, which can be shown transposed to match a textbook."""
+    """The table of costs, with a row for each truth and a column for each decision."""
 
     def __init__(self, store: Store) -> None:
         super().__init__()
-        self._is_transposed = False
         edit_buffer = EditBuffer(
             store,
             "Edit costs",
             lambda scene: (scene.costs, len(scene.classes)),
-            lambda scene: self._orient(
-                np.array(scene.costs) if scene.costs else 1 - np.eye(len(scene.classes))
-            ),
-            lambda scene, values: edits.set_costs(scene, self._orient(values)),
+            lambda scene: np.array(scene.costs) if scene.costs else 1 - np.eye(len(scene.classes)),
+            edits.set_costs,
         )
         self.table = BufferedTable(edit_buffer, "Costs", lambda: store.scene.names)
+        self.table.setAccessibleDescription("A row for each truth, a column for each decision")
         self.table.verticalHeader().show()
         self.table.horizontalHeader().show()
-        self.orientation_label = make_label(role=Role.PlaceholderText, word_wrap=True)
+        self._row_title, column_title = make_label("truth"), make_label("decide")
         buttons = (
-            make_button("Transpose", self._transpose, "Swap how rows and columns are shown; the costs stay"),
+            make_button(
+                "Transpose",
+                lambda: store.try_edit("Transpose costs", edits.transpose_costs),
+                "Swap rows and columns, for a table that was typed with a row for each decision",
+            ),
             make_button(
                 "Reset",
                 lambda: store.try_edit("Reset costs", lambda scene: edits.set_costs(scene, None)),
                 "Every mistake costs 1",
             ),
         )
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(TITLE_SPACING)
+        grid.setVerticalSpacing(0)
+        grid.addWidget(column_title, 0, 1, Qt.AlignmentFlag.AlignCenter)
+        grid.addWidget(self._row_title, 1, 0)
+        grid.addWidget(self.table, 1, 1)
+        grid.setColumnStretch(2, 1)
         heading = make_row(make_label("Costs"), None, *buttons)
-        self.setLayout(
-            make_column(
-                heading, self.orientation_label, self.table, make_problem_label(edit_buffer), spacing=2
-            )
-        )
+        self.setLayout(make_column(heading, grid, make_problem_label(edit_buffer), spacing=2))
         store.subscribe(self, lambda: store.scene.names, self.table.refresh)
-        self._update_label()
 
-    def _orient(self, values: Floats) -> Floats:
-        return values.T if self._is_transposed else values
-
-    def _transpose(self) -> None:
-        self.table.store.commit_pending_edit()
-        self._is_transposed = not self._is_transposed
-        self.table.edit_buffer.discard()
-        self._update_label()
-
-    def _update_label(self) -> None:
-        row, column = ("decision", "truth") if self._is_transposed else ("truth", "decision")
-        self.orientation_label.setText(f"A row for each {row}, a column for each {column}")
+    def set_max_width(self, max_width: int) -> None:
+        """Limit the table with its row title to `max_width` pixels."""
+        self.table.set_max_width(max_width - self._row_title.sizeHint().width() - 2 * TITLE_SPACING)
 
 
 class DecisionPanel(QWidget):

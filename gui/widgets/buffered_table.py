@@ -1,4 +1,4 @@
-"""Number tables backed by an edit buffer: a mean, a covariance, the costs or a prior."""
+"""Number tables backed by an edit buffer: a mean, a covariance or the costs."""
 
 from collections.abc import Callable
 
@@ -8,9 +8,7 @@ from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QLabel
 
 from quadrica.model.arrays import Floats
-from quadrica.model.errors import InputError
 from quadrica.model.io.matrix_literals import parse_matrix
-from quadrica.model.io.number_literals import format_exact
 
 from ..store import Store
 from ..theme import Role, em_to_pixels, get_tint
@@ -191,51 +189,6 @@ class BufferedTable(NumberTable):
             self.edit_buffer.discard()
         else:
             super().keyPressEvent(event)
-
-
-class PriorCell(BufferedTable):
-    """Row `index` of a buffer that holds all priors, with NaN for a blank one."""
-
-    allows_blank = True
-
-    def __init__(self, edit_buffer: EditBuffer, index: int) -> None:
-        super().__init__(edit_buffer, "Prior")
-        self.class_index = index
-        self.setToolTip("Leave it blank to share what the typed priors leave")
-
-    def refresh(self) -> None:
-        self.set_shape(1, 1)
-        self.update_size()
-
-    def get_value(self, row: int, column: int) -> float | None:
-        values = self.edit_buffer.values.ravel()
-        return (
-            None
-            if self.class_index >= len(values) or np.isnan(values[self.class_index])
-            else float(values[self.class_index])
-        )
-
-    def get_text(self, row: int, column: int, max_characters: int) -> str:
-        if self.get_value(0, 0) is not None or self.edit_buffer.problem:
-            return super().get_text(row, column, max_characters)
-        prior = float(self.store.scene.classifier.priors[self.class_index])
-        return format_cell_number(
-            float(f"{prior:.12g}") if len(format_exact(prior)) > 7 else prior, max_characters
-        )
-
-    def set_tied_cells(self, row: int, column: int, value: float) -> Floats:
-        return super().set_tied_cells(self.class_index, 0, value)
-
-    def get_cell_colours(self, row: int, column: int) -> tuple[QColor | None, Role]:
-        background, _ = super().get_cell_colours(row, column)
-        return background, Role.PlaceholderText if self.get_value(0, 0) is None else Role.Text
-
-    def set_matrix(self, values: Floats) -> None:
-        if values.size != self.edit_buffer.values.size:
-            raise InputError(
-                f"Paste one prior, or one for each of the {self.edit_buffer.values.size} classes."
-            )
-        super().set_matrix(values)
 
 
 class ValueCell(NumberTable):

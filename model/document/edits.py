@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, as_finite_array, as_rows
+from ..arrays import Floats, Mask, as_finite_array, as_rows
 from ..classifier_inputs import generate_names
 from ..errors import InputError
 from ..estimation.dataset import ManualEdit
@@ -158,6 +158,23 @@ def set_priors(scene: Scene, priors: Sequence[float | None]) -> Scene:
     )
 
 
+def share_prior_remainder(priors: Floats, previous: Floats, is_typed: Mask) -> Floats:
+    """Return `priors` (K,), with those that are not `is_typed` scaled so that the typed ones hold.
+
+    NaN is a blank prior, which stays blank. The others keep the proportions of `previous` (K,), the priors
+    in effect before the edit. Typed priors that exceed 1 in total are weights, and change nothing.
+    """
+    is_blank = np.isnan(priors)
+    is_fixed = is_typed & ~is_blank
+    remainder = 1 - float(priors[is_fixed].sum())
+    if is_fixed.all() or not -1e-12 < remainder <= 1 or (is_blank.any() and np.nansum(priors) < 1 - 1e-12):
+        return priors
+    shares = np.where(is_fixed, 0, previous if previous[~is_fixed].any() else 1)
+    shares = max(remainder, 0) * shares / shares.sum()
+    is_round = np.isclose(shares, shares.round(12), rtol=1e-13, atol=0)  # 0.8 leaves exactly 0.2
+    return np.where(is_fixed | is_blank, priors, np.where(is_round, shares.round(12), shares))
+
+
 def slide_prior(scene: Scene, index: int, prior: float) -> Scene:
     """Set one prior, and rescale the others in proportion."""
     others = np.delete(scene.classifier.priors, index)
@@ -169,6 +186,11 @@ def set_costs(scene: Scene, costs: ArrayLike | None) -> Scene:
     """Set the costs (K, K). None, like 0–1 costs, is the default."""
     table = None if costs is None else validate_costs(costs, scene.names)
     return replace(scene, costs=None if table == as_rows(1 - np.eye(len(scene.classes))) else table)
+
+
+def transpose_costs(scene: Scene) -> Scene:
+    """Swap truth and decision in the costs."""
+    return set_costs(scene, scene.costs and np.transpose(scene.costs))
 
 
 def set_positive_class(scene: Scene, index: int) -> Scene:

@@ -101,12 +101,15 @@ def test_the_reject_region_is_drawn_explained_and_integrated(app):
     assert "rejects 0.3175, risk 0.10039" in app.read_report(app.window.errors_panel.report)
 
 
-def test_a_transposed_cost_table_is_typed_by_decision_and_truth(app):
+def test_transpose_rereads_the_typed_costs_in_one_undo_step(app):
     panel = get_decision_panel(app)
-    click_button(panel, "Transpose")
     app.click_cell(panel.costs.table, 0, 1)
     app.type_text("7\n")
+    click_button(panel, "Transpose")
     assert (app.scene.costs[1][0], app.scene.costs[0][1]) == (7, 1)
+    assert panel.costs.table.get_value(1, 0) == 7
+    app.press_keys("Ctrl+Z")
+    assert (app.scene.costs[1][0], app.scene.costs[0][1]) == (1, 7)
 
 
 def test_a_question_mark_is_a_missing_feature(app):
