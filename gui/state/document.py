@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from quadrica.model.document.sampling import update_sample
 from quadrica.model.document.scene import Scene
 from quadrica.model.document.view import View
 from quadrica.model.formatting import escape_control_characters
@@ -85,7 +86,7 @@ class Document:
 
     def preview_edit(self, label: str, edit: Edit) -> None:
         """Set `scene` to `edit` of the committed scene. If that raises InputError, nothing changes."""
-        scene = edit(self.committed_scene)
+        scene = update_sample(self.committed_scene, edit(self.committed_scene))
         _ = scene.classifier  # raises if the scene is invalid
         self.scene, self._preview_label, self.is_previewing = scene, label, True
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..arrays import Floats
 from ..document import edits
-from ..document.sampling import sample_scene
+from ..document.sampling import sample_scene, update_sample
 from ..document.scene import Scene
 from ..errors import InputError
 from ..formatting import format_count, format_list, quote_text
@@ -86,9 +86,8 @@ def load_scene_argument(arguments: Namespace) -> Scene:
 
 def apply_scene_options(scene: Scene, arguments: Namespace) -> Scene:
     """Return `scene` with `--case`, the decision options and `--sample` applied."""
-    if arguments.case is not None:
-        scene = edits.set_case(scene, parse_case(arguments.case))
-    scene = apply_decision_options(scene, arguments)
+    edited = scene if arguments.case is None else edits.set_case(scene, parse_case(arguments.case))
+    scene = update_sample(scene, apply_decision_options(edited, arguments))
     if getattr(arguments, "sample", None) is not None:
         scene = sample_scene(scene, [arguments.sample] * len(scene.classes), arguments.seed)
         scene = replace(scene, view=replace(scene.view, estimate=True))

@@ -1,14 +1,22 @@
 """A sample of the scene's classes, and the classifier estimated from it. The classes remain the truth."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from ..classifier import Classifier
 from ..errors import InputError
-from ..estimation.dataset import draw_sample
+from ..estimation.dataset import Dataset, draw_sample
 from ..estimation.fitting import Estimator, estimate_classes
+from ..estimation.row_pool import RowPool
 from ..stats.cases import Case
 from .fitted import replace_data
 from .scene import Scene
+
+MAX_REDRAWN_VALUES = 20_000
+"""A larger sample could not be drawn again in every frame of a drag."""
+STALE_SOURCE = "stale sample"
 
 
 def sample_scene(scene: Scene, count: int | Sequence[int], seed: int) -> Scene:
@@ -22,6 +30,61 @@ def resample_scene(scene: Scene) -> Scene:
         raise InputError("There is no sample to draw again. Choose Sample first.")
     *_, counts, seed = get_sample_settings(scene)
     return sample_scene(scene, counts, seed + 1)
+
+
+def _find_sample_count(scene: Scene) -> int | tuple[int, ...] | None:
+    """Return the `count` with which `draw_sample` gives the scene's rows, or None if they were edited."""
+    data, classes = scene.data, scene.classifier.classes
+    assert data is not None and data.seed is not None
+    for count in (len(data), tuple(data.count_class_rows().tolist())):
+        sample = draw_sample(classes, count, data.seed)
+        tolerance = 1e-9 * np.abs(sample.values).max(axis=0)  # another machine may have drawn the rows
+        is_close = np.abs(sample.values - data.values) <= tolerance
+        if is_close.all() and np.array_equal(sample.labels, data.labels):
+            return count
+    return None
+
+
+def _has_changed_density(before: Scene, after: Scene) -> bool:
+    """Test whether a class of both scenes differs in its mean or its covariance in effect."""
+    old, new = (
+        {spec.id: (spec.mean, covariance) for spec, covariance in zip(scene.classes, scene.covariances)}
+        for scene in (before, after)
+    )
+    return any(old[class_id] != new[class_id] for class_id in old.keys() & new.keys())
+
+
+def update_sample(before: Scene, after: Scene) -> Scene:
+    """Return `after`, an edit of `before`, with a sample that still belongs to its classes.
+
+    The sample is drawn again with its seed. One that is too large, or whose rows were edited, is kept
+    and marked as stale: it loses its seed.
+    """
+    old_data, data, pool = before.data, after.data, after.pool
+    if not (old_data and data and before.has_sample and after.has_sample) or data.seed is None:
+        return after
+    has_same_densities = not _has_changed_density(before, after)
+    if has_same_densities and before.typed_priors == after.typed_priors:
+        return after
+    count = None
+    if not pool and old_data.seed is not None and old_data.values.size <= MAX_REDRAWN_VALUES:
+        key = old_data, before.classifier
+        count = before.cache.get_or_compute("sample count", key, lambda: _find_sample_count(before))
+    if isinstance(count, tuple):
+        counts = {spec.id: row_count for spec, row_count in zip(before.classes, count)}
+        count = tuple(counts.get(spec.id, max(count)) for spec in after.classes)
+    if count is not None:
+        return sample_scene(after, count, data.seed)
+    if has_same_densities:
+        return after
+
+    def mark_stale() -> tuple[Dataset, RowPool | None]:
+        stale_pool = pool and pool.replace_rows(source=STALE_SOURCE, seed=None)
+        return replace(data, source=STALE_SOURCE, seed=None), stale_pool
+
+    # The frames of a drag share one result, and so its moments and its image.
+    stale_data, stale_pool = after.cache.get_or_compute("stale sample", (data, pool), mark_stale)
+    return replace(after, data=stale_data, pool=stale_pool)
 
 
 def get_sample_settings(scene: Scene) -> tuple[Case, Estimator, tuple[int, ...], int]:
