@@ -17,6 +17,7 @@ from .controllers.documents import DocumentController
 from .controllers.lectures import LectureController
 from .controllers.recovery import RecoveryController
 from .controllers.sampling import draw_new_sample
+from .dialogs.training_points import TrainingPointsDialog
 from .menus import add_plot_shortcuts, fill_menu, make_toolbar
 from .panels.boundaries import BoundariesPanel
 from .panels.classes import ClassesPanel
@@ -92,8 +93,13 @@ class MainWindow(QMainWindow):
         )
         store.subscribe(self, lambda: store.scene.data and store.scene.data.source, self._select_tab_for_data)
         store.subscribe(self, lambda: bool(store.scene.data), self._update_rows_tab)
+        store.scene_opened.connect(self._reset_dialogs)
         store.post_message(scene.note)
         self.plot.setFocus()
+
+    def _reset_dialogs(self) -> None:
+        for dialog in self.findChildren(TrainingPointsDialog):
+            dialog.reset_for_scene(self.store.scene)
 
     def _distribute_width(self) -> None:
         left_width = self.classes_panel.minimumWidth()

@@ -1,6 +1,7 @@
 """The dialog in which a handful of training points are typed or pasted."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from quadrica.model.document.fitted import build_fitted_scene, select_best_view
@@ -23,7 +24,7 @@ PLACEHOLDER = "A = {(4,1), (2,4), (2,3), (3,6)}\nB = {(9,10), (6,8), (9,5), (8,7
 class TrainingPointsDialog(QDialog):
     """`scene` is the fit of the current text, or None while that is invalid.
 
-    The text is kept between uses.
+    The text is kept between uses, so that it can be corrected, until `reset_for_scene` clears it.
     """
 
     def __init__(self, parent: QWidget) -> None:
@@ -66,8 +67,19 @@ class TrainingPointsDialog(QDialog):
         self.resize(em_to_pixels(self, 54), em_to_pixels(self, 30))
         self.editor.textChanged.connect(self._fit)
         self.class_count.valueChanged.connect(self._fit)
-        self.editor.setFocus()
         self._fit()
+
+    def reset_for_scene(self, scene: Scene) -> None:
+        """Restore the empty dialog, unless the newly opened `scene` is the fit of its text."""
+        if self.scene is None or self.scene.data is not scene.data:
+            self.editor.clear()
+            self.class_count.setValue(1)
+            self.case_box.set_value(FULL.name)
+            self.divisor_box.set_value(Estimator().divisor)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.editor.setFocus()
 
     def _fit(self) -> None:
         self.scene, message, text = None, "", self.editor.toPlainText()
