@@ -15,30 +15,42 @@ from quadrica.model.plots.registry import create_view_plots
 from quadrica.model.plotting.figure import Figure
 from quadrica.model.plotting.page import Page
 from quadrica.model.progress import Progress, ignore_progress, scale_progress
-from quadrica.model.reports.slides import get_slide_title, list_handout_paragraphs
+from quadrica.model.reports.slides import get_slide_title, list_handout_answers, list_handout_questions
 
 from .export import build_figure, create_pdf_writer, paint_figure
 
+MAX_COVARIANCE_ENTRIES = 10_000
+"""No page holds more, so they are not formatted."""
 
-def _build_page_figure(scene: Scene, page: Page, has_answers: bool, progress: Progress) -> Figure:
-    questions, answers = list_handout_paragraphs(scene, progress) if page.has_caption else ([], [])
-    page = replace(
-        page,
-        title=get_slide_title(scene),
-        paragraphs=(*questions, *answers),
-        hidden_paragraph_count=0 if has_answers else len(answers),
-    )
+
+def _build_page_figure(scene: Scene, page: Page, has_answers: bool, progress: Progress) -> tuple[Figure, str]:
+    """Return the page of `scene`, and a phrase for what does not fit on it, or ""."""
     style = page.get_style(is_vector=True)
     if page.preset == "slide":  # a hand-out is read from close by
         style = replace(style, font_size=0.8 * style.font_size)
-    scene = scene if has_answers else replace(scene, view=scene.view.hide_answers())
-    return build_figure(create_view_plots(scene, style, progress), page)
+    answers = list_handout_answers(scene, progress) if page.has_caption else []
+    hidden_count = 0 if has_answers else len(answers)
+    page = replace(page, title=get_slide_title(scene), hidden_paragraph_count=hidden_count)
+    view = scene.view if has_answers else scene.view.hide_answers()
+    plots = create_view_plots(replace(scene, view=view), style, progress)
+    if not page.has_caption:
+        return build_figure(plots, page), ""
+    entry_count = len(scene.features) ** 2 if scene.case.shared else scene.covariance_entry_count
+    for has_parameters in (True, False) if entry_count <= MAX_COVARIANCE_ENTRIES else (False,):
+        questions = list_handout_questions(scene, has_parameters)
+        figure = build_figure(plots, replace(page, paragraphs=(*questions, *answers)))
+        if figure.paragraph_count >= len(questions):
+            break
+    omissions = [] if has_parameters else ["the means and covariances"]
+    if figure.paragraph_count < len(figure.page.paragraphs) - hidden_count:
+        omissions.append("the end of the text")
+    return figure, " or ".join(omissions)
 
 
 def export_handout(
     deck: Deck, page: Page, path: Path, has_answers: bool, progress: Progress = ignore_progress
 ) -> list[str]:
-    """Write `deck` to the PDF file `path`, and return a message for each scene that was skipped."""
+    """Write `deck` to the PDF file `path`, and return a message for each scene that was skipped or cut."""
     if path.suffix.lower() != ".pdf":
         raise InputError(
             f"A deck has several pages, so it cannot be written to {path.name}. End the name in .pdf."
@@ -50,12 +62,17 @@ def export_handout(
             for index, slide in enumerate(deck.slides):
                 slide_progress = scale_progress(progress, index / count, (index + 1) / count)
                 try:
-                    figure = _build_page_figure(
+                    figure, omission = _build_page_figure(
                         slide.scene, page, has_answers, scale_progress(slide_progress, 0, 0.5)
                     )
                 except InputError as error:
                     problems.append(f"Skipped {slide.name}: {error}")
                     continue
+                if omission:
+                    problems.append(
+                        f"The page of {slide.name} has no room for {omission}. "
+                        "A page holds more with quadrica export --preset paper --size 21x29.7cm, or larger."
+                    )
                 if writer is None:
                     writer = create_pdf_writer(buffer, figure)
                     writer.setTitle(page.title or path.stem)

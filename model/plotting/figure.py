@@ -14,13 +14,20 @@ from .text_layout import MeasureText, wrap_text
 TITLE_SCALE = 1.2
 PARAGRAPH_SCALES = (0.85, 0.75, 0.65, 0.55, 0.45)
 """The paragraphs take the largest of these font sizes at which they fit."""
-MAX_TITLE_LENGTH, MAX_PARAGRAPH_LENGTH, MAX_PARAGRAPHS = 300, 1_500, 60
+MAX_TITLE_LENGTH, MAX_PARAGRAPH_LENGTH = 300, 1_500
+MAX_TEXT_LENGTH = 20_000
+"""Paragraphs beyond this many characters are not laid out."""
+OVERFLOW_NOTICE = "The rest of the text does not fit on this page."
 TEXT_SHARE = 0.36
 """The part of the page that the paragraphs may take."""
 
 
 class Figure:
-    """`plots` of one style, in equal cells of `page`. It raises InputError if they do not fit."""
+    """`plots` of one style, in equal cells of `page`. It raises InputError if they do not fit.
+
+    Attributes:
+        paragraph_count: How many of the page's paragraphs fit. OVERFLOW_NOTICE replaces the others.
+    """
 
     def __init__(self, plots: Sequence[Plot], page: Page, measure: MeasureText) -> None:
         self.page, self.style = page, plots[0].style
@@ -64,20 +71,29 @@ class Figure:
         """
         page, style, margin = self.page, self.style, self.style.margin * self.style.font_size
         left, top = column_corner or (0, (1 - TEXT_SHARE) * page.height)
+        visible_count = len(page.paragraphs) - page.hidden_paragraph_count
         for scale in PARAGRAPH_SCALES:
-            size, height, lines = scale * style.font_size, 0.0, []
-            for index, (paragraph, is_bold) in enumerate(page.paragraphs[:MAX_PARAGRAPHS]):
-                text = escape_control_characters(
-                    truncate_text(paragraph, MAX_PARAGRAPH_LENGTH).replace("\n", " ")
-                )
-                height += 0.4 * size * is_bold
-                for line in wrap_text(text, size, page.width - left - 2 * margin, measure, is_bold):
-                    if index < len(page.paragraphs) - page.hidden_paragraph_count:
-                        lines.append((line, height, is_bold))
-                    height += 1.3 * size
-                height += (0.6 if column_corner else 0.15) * size
-            if top + height + margin <= page.height:
+            size, height, lines, length = scale * style.font_size, 0.0, [], 0
+            self.paragraph_count = 0
+            for paragraph, is_bold in page.paragraphs:
+                if (length := length + len(paragraph)) > MAX_TEXT_LENGTH:
+                    break
+                text, y = escape_control_characters(paragraph), height + 0.4 * size * is_bold
+                wrapped = wrap_text(text, size, page.width - left - 2 * margin, measure, is_bold)
+                line_count = max(len(wrapped), 1)
+                has_successor = self.paragraph_count + 1 < len(page.paragraphs)  # the notice needs a line
+                if top + y + 1.3 * size * (line_count + has_successor) + margin > page.height:
+                    break
+                if self.paragraph_count < visible_count:
+                    lines += [(line, y + 1.3 * size * index, is_bold) for index, line in enumerate(wrapped)]
+                height = y + (1.3 * line_count + (0.6 if column_corner else 0.15)) * size
+                self.paragraph_count += 1
+            if self.paragraph_count == len(page.paragraphs):
                 break
+        else:
+            if self.paragraph_count < visible_count:
+                lines.append((OVERFLOW_NOTICE, height, True))
+            height += 1.3 * size
         bottom = page.height
         if not column_corner:
             top = bottom = page.height - math.ceil(height + margin * bool(height))

@@ -1,15 +1,15 @@
 """The few numbers that fit beside a plot in large type, or under it in a hand-out."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from ..document.scene import Scene
-from ..formatting import format_number
-from ..io.number_literals import format_exact
 from ..progress import Progress, ignore_progress
 from ..rules.families import RULE_TITLES
 from .blocks import (
     MAX_BRIEF_ORDER,
     Block,
+    Cell,
+    Matrix,
     Paragraph,
     Table,
     get_plain_text,
@@ -20,14 +20,18 @@ from .blocks import (
 )
 from .discriminants import Column, tabulate_classes
 from .equations import describe_boundary, describe_intervals, list_pairs
+from .givens import describe_givens
 from .performance import typeset_error
 from .solution import format_verdict
 
 ANSWER_PANELS = frozenset({"equation", "error"})
 MAX_PAIRS = 3
-MAX_POINTS = 3
+MAX_VERDICTS = 26
 MAX_LISTED_SIZE = 4
-"""A hand-out lists the parameters of at most this many classes and features."""
+"""A hand-out's answers include the equations of at most this many classes and features."""
+
+type HandoutLine = tuple[str, bool]
+"""A paragraph, with whether it is bold."""
 
 
 def get_slide_title(scene: Scene) -> str:
@@ -94,48 +98,49 @@ def describe_slide(
     return blocks
 
 
-def _list_parameters(scene: Scene) -> list[str]:
-    def format_row(values: Iterable[float]) -> str:
-        return ",\N{NBSP}".join(map(format_number, values))
-
-    def format_prior(prior: float) -> str:
-        exact = format_exact(prior)
-        return exact if len(exact) <= 5 else format_number(prior, 3)
-
-    model = scene.classifier
-    return [
-        f"{name}: P = {format_prior(prior)}, μ = ({format_row(mean)}), "
-        f"Σ = [{'; '.join(map(format_row, matrix))}]".replace(" = ", "\N{NBSP}=\N{NBSP}")
-        for name, prior, mean, matrix in zip(model.names, model.priors, model.means, model.covariances)
-    ]
+def _format_cell(cell: Cell) -> str:
+    if not isinstance(cell, Matrix):
+        return get_plain_text(cell)
+    separator = ",\N{NBSP}" if len(cell.rows) <= MAX_BRIEF_ORDER else ", "
+    if len(cell.rows[0]) > 1:
+        return f"[{'; '.join(map(separator.join, cell.rows))}]"
+    entries = separator.join(row[0] for row in cell.rows)
+    return f"({entries})" if len(cell.rows) > 1 else entries
 
 
 def _list_lines(blocks: list[Block]) -> list[str]:
-    """Return the paragraphs among `blocks`, with each heading joined to the one after it."""
+    """Return a line for each paragraph and table row of `blocks`. A heading joins the paragraph after it."""
     lines, heading = [], ""
     for block in blocks:
-        if isinstance(block, Paragraph) and block.tone in ("heading", "strong"):
+        if isinstance(block, Table):
+            titles, *rows = ([_format_cell(cell) for cell in row] for row in block.rows)
+            for name, *cells in rows:
+                entries = (f"{title}\N{NBSP}=\N{NBSP}{cell}" for title, cell in zip(titles[1:], cells))
+                lines.append(f"{name}: {', '.join(entries)}")
+        elif block.tone in ("heading", "strong"):
             heading = f"{get_plain_text(block.text).replace(': ', ', ')}: "
-        elif isinstance(block, Paragraph):
+        else:
             lines.append(heading + get_plain_text(block.text))
             heading = ""
     return lines
 
 
-def list_handout_paragraphs(
-    scene: Scene, progress: Progress = ignore_progress
-) -> tuple[list[tuple[str, bool]], list[tuple[str, bool]]]:
-    """Return the question and the answers of the page of `scene`, each paragraph with whether it is bold.
+def list_handout_questions(scene: Scene, has_parameters: bool = True) -> list[HandoutLine]:
+    """Return the givens and the question of `scene`. Without `has_parameters`, a notice replaces μ and Σ."""
+    givens = _list_lines(describe_givens(scene, has_parameters))
+    return [*((text, False) for text in givens), *((text, True) for text in scene.question.splitlines())]
 
-    The note is an answer.
-    """
+
+def list_handout_answers(scene: Scene, progress: Progress = ignore_progress) -> list[HandoutLine]:
+    """Return the note, equations, errors and decisions of `scene`."""
     is_small = max(len(scene.classes), len(scene.features)) <= MAX_LISTED_SIZE
-    questions = [(text, False) for text in (_list_parameters(scene) if is_small else ())]
-    questions += [(scene.question, True)] * bool(scene.question)
+    equations = _describe_equations(scene) if is_small else []
     answers = [
         *scene.note.splitlines(),
-        *(_list_lines(_describe_equations(scene)) if is_small else ()),
+        *_list_lines([block for block in equations if isinstance(block, Paragraph)]),
         *_list_lines(_describe_errors(scene, progress)),
-        *(format_verdict(scene, index, brief=True) for index in range(len(scene.points))[:MAX_POINTS]),
+        *(format_verdict(scene, index, brief=True) for index in range(len(scene.points))[:MAX_VERDICTS]),
     ]
-    return questions, [(text, False) for text in answers if text]
+    if len(scene.points) > MAX_VERDICTS:
+        answers.append(f"The first {MAX_VERDICTS} of {len(scene.points):,} test points.")
+    return [(text, False) for text in answers if text]
