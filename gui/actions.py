@@ -85,8 +85,11 @@ class WindowCommand(Command[CommandTarget]):
     """Its keys work anywhere in the main window."""
 
 
+@dataclass(frozen=True, kw_only=True)
 class PlotCommand(Command[PlotView]):
-    """Its keys work while a plot has the focus, also in a presentation."""
+    """Its keys work while a plot has the focus, and in a presentation if `is_on_slides`."""
+
+    is_on_slides: bool = True
 
 
 @dataclass(frozen=True)
@@ -258,6 +261,7 @@ _EDIT_ENTRIES: list[Entry] = [
                 lambda plot: toggle_painting(plot.store),
                 "B",
                 is_checked=lambda plot: plot.store.is_painting,
+                is_on_slides=False,
             ),
             WindowCommand("Columns…", lambda window: choose_columns(window.window(), window.store)),
             WindowCommand("Test set…", lambda window: choose_test_set(window.window(), window.store)),

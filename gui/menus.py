@@ -85,9 +85,9 @@ def _create_plot_menu_action(command: PlotCommand, plot: PlotView, menu: QWidget
 
 
 def add_plot_shortcuts(plot: PlotView, entries: Iterable[Entry] = ACTION_TABLE) -> None:
-    """Give a plot outside the main window the keys of every PlotCommand in `entries`."""
+    """Give `plot`, which has no menu, the keys of each PlotCommand in `entries` that applies to it."""
     for entry in entries:
-        if isinstance(entry, PlotCommand):
+        if isinstance(entry, PlotCommand) and (entry.is_on_slides or not plot.is_slide):
             _add_plot_action(entry, plot)
         elif isinstance(entry, Menu) and not callable(entry.entries):
             add_plot_shortcuts(plot, entry.entries)

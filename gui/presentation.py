@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QPalette, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QMenuBar, QStackedWidget, QWidget
 
 from quadrica.model.document.view import SLIDE_PANELS
@@ -22,6 +22,32 @@ from .widgets.controls import ComboBox, make_button, make_label, set_optional_te
 from .widgets.layouts import make_column, make_row, wrap_layout
 
 PANEL_KEYS = frozendict(zip(SLIDE_PANELS, "AQES"))
+BLANK_KEYS = ("B", ".")
+"""A clicker's blank button sends one of these."""
+
+
+class BlankScreen(QWidget):
+    """A black cover of its parent. Any key or click removes it, and does nothing else."""
+
+    dismissed = Signal()
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setPalette(QPalette(Qt.GlobalColor.black, Qt.GlobalColor.black))
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(Role.Window)
+        self.setCursor(Qt.CursorShape.BlankCursor)
+        self.hide()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+        elif event.type() in (QEvent.Type.KeyPress, QEvent.Type.MouseButtonRelease):
+            if not (isinstance(event, QKeyEvent) and event.isAutoRepeat()):
+                self.dismissed.emit()
+        else:
+            return super().event(event)
+        return True
 
 
 class Presentation(QWidget):
@@ -73,6 +99,8 @@ class Presentation(QWidget):
         layout = make_column(self._stack, self.message, self._footer, margin=14, spacing=2)
         layout.setStretch(0, 1)
         self.setLayout(layout)
+        self.blank_screen = BlankScreen(self)
+        self.blank_screen.dismissed.connect(self._hide_blank_screen)
         shortcuts: dict[str, Callable[[], object]] = {
             "PgDown": lambda: self.turn_pages(1),
             "PgUp": lambda: self.turn_pages(-1),
@@ -87,6 +115,8 @@ class Presentation(QWidget):
         shortcuts |= {key: partial(self.toggle_panel, panel) for panel, key in PANEL_KEYS.items()}
         for key, action in shortcuts.items():
             QShortcut(QKeySequence(key), self).activated.connect(action)
+        for key in BLANK_KEYS:
+            QShortcut(QKeySequence(key), self, autoRepeat=False).activated.connect(self._show_blank_screen)
 
     @property
     def slide(self) -> SlideView:
@@ -101,6 +131,7 @@ class Presentation(QWidget):
         if not self.close():  # the edits of a running presentation must be saved or discarded first
             return
         self.pages, self.page_index = pages, page_index
+        self._views[0].store.set_painting(False)
         screen = self._main_window.screen()
         self._show_page()
         self.setScreen(screen)
@@ -120,9 +151,19 @@ class Presentation(QWidget):
             self.slide.store.open_document(page.document, page.view)
         self._stack.setCurrentWidget(self.slide)
         self.slide.update_text()
-        self.plot.setFocus()
+        self._hide_blank_screen()
         self._show_message("", True)
         self._update_footer()
+
+    def _show_blank_screen(self) -> None:
+        self.slide.store.commit_pending_edit()
+        self.blank_screen.raise_()
+        self.blank_screen.show()
+        self.blank_screen.setFocus()
+
+    def _hide_blank_screen(self) -> None:
+        self.plot.setFocus()
+        self.blank_screen.hide()
 
     def turn_pages(self, page_count: int) -> None:
         """Advance by `page_count` pages, wrapping around."""
@@ -141,7 +182,7 @@ class Presentation(QWidget):
         self.slide.store.set_view(panels=self.slide.store.view.panels ^ {panel})
 
     def _show_message(self, text: str, is_error: bool) -> None:
-        set_optional_text(self.message, text * is_error)
+        set_optional_text(self.message, text if is_error else "")
 
     def _update_footer(self) -> None:
         view, position = self.slide.store.view, f"{self.page_index + 1} of {len(self.pages)}"
@@ -149,7 +190,9 @@ class Presentation(QWidget):
             button.setChecked(panel in view.panels)
         self.beside_box.set_value(view.beside)
         verb = "show" if self.slide.hides_answers else "hide"
-        self.key_hint.setText(f"Space, PgUp, PgDn: {position}    H: {verb} the answers    Esc: leave")
+        self.key_hint.setText(
+            f"Space, PgUp, PgDn: {position}    H: {verb} the answers    B: blank    Esc: leave"
+        )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -163,6 +206,7 @@ class Presentation(QWidget):
                 self.recovery.delete_files()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.blank_screen.resize(self.size())
         size = min(self.height() / 36, self.width() / 60)
         for widget in (self._footer, self.message, *self.panel_buttons.values()):
             set_font_size(widget, 0.6 * size)

@@ -45,11 +45,8 @@ class PlotView(Canvas):
 
     @property
     def tool(self) -> Tool:
-        name = self.axes.plot.tool
-        return (
-            self._pressed_tool
-            or self._tools["paint" if name == "classes" and self.store.is_painting else name]
-        )
+        name, is_painting = self.axes.plot.tool, self.store.is_painting and not self.is_slide
+        return self._pressed_tool or self._tools["paint" if name == "classes" and is_painting else name]
 
     @property
     def is_dragged(self) -> bool:
