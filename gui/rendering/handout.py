@@ -21,6 +21,8 @@ from .export import build_figure, create_pdf_writer, paint_figure
 
 MAX_COVARIANCE_ENTRIES = 10_000
 """No page holds more, so they are not formatted."""
+MAX_RESERVED_LINES = 10
+"""This many lines of the question take precedence over the means and covariances."""
 
 
 def _build_page_figure(scene: Scene, page: Page, has_answers: bool, progress: Progress) -> tuple[Figure, str]:
@@ -36,10 +38,11 @@ def _build_page_figure(scene: Scene, page: Page, has_answers: bool, progress: Pr
     if not page.has_caption:
         return build_figure(plots, page), ""
     entry_count = len(scene.features) ** 2 if scene.case.shared else scene.covariance_entry_count
+    question_line_count = len(scene.question.splitlines())
     for has_parameters in (True, False) if entry_count <= MAX_COVARIANCE_ENTRIES else (False,):
         questions = list_handout_questions(scene, has_parameters)
         figure = build_figure(plots, replace(page, paragraphs=(*questions, *answers)))
-        if figure.paragraph_count >= len(questions):
+        if figure.paragraph_count >= len(questions) - max(question_line_count - MAX_RESERVED_LINES, 0):
             break
     omissions = [] if has_parameters else ["the means and covariances"]
     if figure.paragraph_count < len(figure.page.paragraphs) - hidden_count:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from ..document.scene import Scene
+from ..formatting import truncate_text
 from ..progress import Progress, ignore_progress
 from ..rules.families import RULE_TITLES
 from .blocks import (
@@ -27,6 +28,7 @@ from .solution import format_verdict
 ANSWER_PANELS = frozenset({"equation", "error"})
 MAX_PAIRS = 3
 MAX_VERDICTS = 26
+MAX_LINE_LENGTH = 1_500
 MAX_LISTED_SIZE = 4
 """A hand-out's answers include the equations of at most this many classes and features."""
 
@@ -125,10 +127,14 @@ def _list_lines(blocks: list[Block]) -> list[str]:
     return lines
 
 
+def _split_lines(text: str) -> list[str]:
+    return [truncate_text(line, MAX_LINE_LENGTH) for line in text.splitlines()]
+
+
 def list_handout_questions(scene: Scene, has_parameters: bool = True) -> list[HandoutLine]:
     """Return the givens and the question of `scene`. Without `has_parameters`, a notice replaces μ and Σ."""
     givens = _list_lines(describe_givens(scene, has_parameters))
-    return [*((text, False) for text in givens), *((text, True) for text in scene.question.splitlines())]
+    return [*((text, False) for text in givens), *((text, True) for text in _split_lines(scene.question))]
 
 
 def list_handout_answers(scene: Scene, progress: Progress = ignore_progress) -> list[HandoutLine]:
@@ -136,7 +142,7 @@ def list_handout_answers(scene: Scene, progress: Progress = ignore_progress) -> 
     is_small = max(len(scene.classes), len(scene.features)) <= MAX_LISTED_SIZE
     equations = _describe_equations(scene) if is_small else []
     answers = [
-        *scene.note.splitlines(),
+        *_split_lines(scene.note),
         *_list_lines([block for block in equations if isinstance(block, Paragraph)]),
         *_list_lines(_describe_errors(scene, progress)),
         *(format_verdict(scene, index, brief=True) for index in range(len(scene.points))[:MAX_VERDICTS]),

@@ -60,4 +60,5 @@ def test_parameters_are_listed_if_they_fit(tmp_path, capsys, feature_count, is_l
 def test_overflowing_text_is_reported(tmp_path, capsys):
     text = export_sheet(tmp_path, replace(SCENE, question="Why?\n" * 200))
     assert "The rest of the text does not fit" in text
+    assert "3.14159" in text
     assert "the end of the text" in capsys.readouterr().err
