@@ -21,7 +21,7 @@ from .errors import InputError
 from .formatting import format_count
 from .geometry.projection import Slice
 from .geometry.viewport import ViewLimits, Viewport, validate_size, validate_view_limits
-from .metrics.error_rates import ErrorRate, iterate_error_rates
+from .metrics.error_rates import ErrorBasis, ErrorRate, iterate_error_rates
 from .metrics.roc import RocCurve
 from .metrics.separation import Separation, compute_separation
 from .named_inputs import order_columns
@@ -36,6 +36,7 @@ from .stats.gaussians import GaussianClasses
 from .validation import find_name
 
 REJECT_NAME = "reject"
+_STATE = ("classes", "spec", "labels", "names", "features", "is_estimate")
 
 
 class Classifier:
@@ -53,6 +54,7 @@ class Classifier:
         labels: The K values that `predict` returns; 0 … K−1 by default.
         names: The K class names in messages and reports.
         features: The d feature names, by which the columns of a data frame are matched.
+        is_estimate: Whether the classes were fitted to rows, so that their errors are only model-implied.
     """
 
     classes: GaussianClasses
@@ -60,6 +62,7 @@ class Classifier:
     labels: Array
     names: tuple[str, ...]
     features: tuple[str, ...]
+    is_estimate: bool
     _rules: dict[str, tuple[Policy, DecisionRule]]
 
     def __init__(
@@ -74,6 +77,7 @@ class Classifier:
         labels: ArrayLike | None = None,
         names: Sequence[str] | None = None,
         features: Sequence[str] | None = None,
+        is_estimate: bool = False,
     ) -> None:
         means = make_read_only(as_finite_array(means, "The list of means"))
         if means.ndim != 2 or not means.shape[1]:
@@ -94,20 +98,15 @@ class Classifier:
             validate_priors(np.ones(class_count) if priors is None else priors, names),
         )
         check_attainable(classes, spec)
-        self.__setstate__(
-            (classes, spec, np.arange(class_count) if labels is None else labels, names, features)
-        )
+        labels = np.arange(class_count) if labels is None else labels
+        self.__setstate__(dict(zip(_STATE, (classes, spec, labels, names, features, is_estimate))))
 
-    def __getstate__(self) -> tuple[Any, ...]:
-        return self.classes, self.spec, self.labels, self.names, self.features
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _STATE}
 
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        classes, spec, labels, names, features = state
-        classes.means.flags.writeable = classes.priors.flags.writeable = False
-        labels = make_read_only(np.asarray(labels))
-        vars(self).update(
-            classes=classes, spec=spec, labels=labels, names=names, features=features, _rules={}
-        )
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state["classes"].means.flags.writeable = state["classes"].priors.flags.writeable = False
+        vars(self).update(state, labels=make_read_only(np.asarray(state["labels"])), _rules={})
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"A Classifier is immutable. Use model = model.replace({name}=...) instead.")
@@ -140,6 +139,10 @@ class Classifier:
         return self.spec.reject_cost
 
     @property
+    def error_basis(self) -> ErrorBasis:
+        return "model-implied" if self.is_estimate else "true"
+
+    @property
     def action_names(self) -> tuple[str, ...]:
         """The class names, followed by "reject" if there is a reject option."""
         return self.names if self.reject_cost is None else (*self.names, REJECT_NAME)
@@ -151,7 +154,7 @@ class Classifier:
             spec = replace(self.spec, name=parse_rule_name(spec))
         costs = None if "costs" in changes else spec.costs
         spec = replace(spec, costs=costs, reject_cost=None if "reject_cost" in changes else spec.reject_cost)
-        arguments = {name: getattr(self, name) for name in ("means", "priors", "labels", "names", "features")}
+        arguments = {name: getattr(self, name) for name in ("means", "priors", *_STATE[2:])}
         return type(self)(**{**arguments, "covariances": self.classes.covariances, "rule": spec, **changes})
 
     __replace__ = replace
@@ -244,7 +247,8 @@ class Classifier:
     ) -> Iterator[ErrorRate]:
         """Yield improving values of `error(rule)`, for display while a sampled one is refined."""
         loss = self.spec.build_loss_matrix(len(self.names))
-        return iterate_error_rates(self.classes, self.get_rule(rule), loss, progress)
+        rates = iterate_error_rates(self.classes, self.get_rule(rule), loss, progress)
+        return (replace(rate, basis=self.error_basis) for rate in rates)
 
     def error(self, rule: str | None = None, progress: Progress = ignore_progress) -> ErrorRate:
         """Integrate the error, risk and confusion matrix of this classifier's rule, or of the one named."""
@@ -259,7 +263,7 @@ class Classifier:
             )
         loss = replace(self.spec, reject_cost=other.reject_cost).build_loss_matrix(len(self.names))
         *_, final = iterate_error_rates(self.classes, other.get_rule(), loss, progress)
-        return final
+        return replace(final, basis=self.error_basis)
 
     def compute_equivalent_prior(self) -> float:
         """For two classes, return the prior of the positive class at which this threshold has least
@@ -331,15 +335,8 @@ class Classifier:
         marginal = object.__new__(type(self))  # a marginal need not attain the operating point
         features = tuple(features or generate_names("x", len(directions)))
         classes = self.classes.project(directions)
-        marginal.__setstate__(
-            (
-                replace(classes, means=classes.means - np.asarray(offset)),
-                self.spec,
-                self.labels,
-                self.names,
-                features,
-            )
-        )
+        classes = replace(classes, means=classes.means - np.asarray(offset))
+        marginal.__setstate__(self.__getstate__() | {"classes": classes, "features": features})
         return marginal
 
     def select_features(self, indices: Sequence[int]) -> Self:

@@ -1,8 +1,11 @@
 """The Boundaries tab: each pair's equation, the classifier's simplifications and the discriminants."""
 
+from contextlib import nullcontext
+
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from quadrica.model.reports.blocks import Block, Paragraph
+from quadrica.model.reports.coefficient_digits import use_coefficient_digits
 from quadrica.model.reports.discriminants import describe_discriminants, describe_simplifications
 from quadrica.model.reports.equations import (
     describe_boundary,
@@ -54,6 +57,8 @@ class BoundariesPanel(QWidget):
             self.store.scene.case,
             self.store.selected_pair,
             self.details_box.isChecked(),
+            self.store.is_previewing,
+            self.store.scene.data,
         )
 
     def _is_fast(self) -> bool:
@@ -61,7 +66,11 @@ class BoundariesPanel(QWidget):
         return len(scene.classes) == 2 and len(scene.features) <= 4 and not self.details_box.isChecked()
 
     def _create_job(self) -> Job[list[Block]]:
-        scene, selected_pair = self.store.scene, self.store.selected_pair
+        scene, selected_pair, is_previewing = (
+            self.store.scene,
+            self.store.selected_pair,
+            self.store.is_previewing,
+        )
         model, all_pairs = self.store.projection.model, list_pairs(len(scene.classes))
         listed_pairs = (
             all_pairs
@@ -76,6 +85,10 @@ class BoundariesPanel(QWidget):
         )
 
         def compute_blocks(progress: object) -> list[list[Block]]:
+            with nullcontext() if is_previewing else use_coefficient_digits(scene):
+                return [describe_all()]
+
+        def describe_all() -> list[Block]:
             blocks = [
                 *describe_intervals(model),
                 *(block for pair in listed_pairs for block in describe_boundary(model, pair, brief=True)),
@@ -86,7 +99,7 @@ class BoundariesPanel(QWidget):
                 )
             blocks += describe_reject_region(model)
             blocks += describe_details(model, detailed_pairs, brief=True) if detailed_pairs else []
-            return [[*blocks, *describe_simplifications(scene), *describe_discriminants(scene, brief=True)]]
+            return [*blocks, *describe_simplifications(scene), *describe_discriminants(scene, brief=True)]
 
         return compute_blocks
 

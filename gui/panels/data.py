@@ -47,6 +47,7 @@ FIT_STATE_TEXTS = {
     "modified": "The classes were modified after fitting.",
     "detached": "These rows are a sample of classes that were fitted to others.",
 }
+STALE_SAMPLE_TEXT = "These rows were not drawn from the classes as they are now."
 
 
 SECTIONS: frozendict[str, Callable[[Scene, Progress], list[Block]] | None] = frozendict(
@@ -157,9 +158,10 @@ class DataPanel(QWidget):
             self.summary_label.setText(
                 f"{data.source}: {format_count(len(data), 'row')}" + f", besides {others}" * bool(others)
             )
-        self.state_label.setText(FIT_STATE_TEXTS[scene.fitted])
+        is_stale = bool(data and scene.has_sample and data.seed is None)
+        self.state_label.setText(STALE_SAMPLE_TEXT if is_stale else FIT_STATE_TEXTS[scene.fitted])
         self.state_label.setForegroundRole(
-            Role.BrightText if scene.fitted == "modified" else Role.PlaceholderText
+            Role.BrightText if is_stale or scene.fitted == "modified" else Role.PlaceholderText
         )
         self._sample_controls.setVisible(scene.has_sample)
         self.refit_button.setText("Adopt" if scene.has_sample else "Refit")

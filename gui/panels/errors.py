@@ -3,12 +3,13 @@
 import time
 from collections.abc import Iterator
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from quadrica.model.progress import Progress
 from quadrica.model.reports.blocks import Block
 from quadrica.model.reports.data_errors import describe_data_errors
 from quadrica.model.reports.estimation import describe_estimate
+from quadrica.model.reports.held_out import describe_held_out_rows
 from quadrica.model.reports.performance import describe_performance, iterate_performance
 from quadrica.model.rules.families import RULE_TITLES
 
@@ -31,6 +32,12 @@ class ErrorsPanel(QWidget):
         self.comparison_box = ComboBox(
             "A second rule, drawn dashed", options, lambda rule: store.set_view(compare=rule)
         ).make_expanding()
+        self.implied_box = QCheckBox("Show the model-implied figures")
+        self.implied_box.setToolTip("They hold only if the fitted Gaussians are exact")
+        self.implied_box.toggled.connect(lambda: store.notify())
+        store.subscribe(
+            self, self._has_counted_errors, lambda: self.implied_box.setVisible(self._has_counted_errors())
+        )
         self.report = LiveReport(store, "Error", self._get_inputs, self._create_job)
         self.report.report_view.link_clicked.connect(self._toggle_comparison)
         self.setLayout(
@@ -39,6 +46,7 @@ class ErrorsPanel(QWidget):
                     make_label("Compare with"), self.comparison_box, make_copy_button(self, store, "errors")
                 ),
                 self.report,
+                self.implied_box,
                 margin=6,
             )
         )
@@ -51,21 +59,28 @@ class ErrorsPanel(QWidget):
             compare=None if rule in (self.store.view.compare, self.store.scene.rule) else rule
         )
 
+    def _has_counted_errors(self) -> bool:
+        return self.store.scene.fitted in ("yes", "modified")
+
     def _get_inputs(self) -> object:
         scene = self.store.scene
-        return scene.classifier, scene.fitted, scene.data, scene.estimator, scene.automatic
+        inputs = scene.classifier, scene.fitted, scene.data, scene.pool, scene.estimator, scene.automatic
+        return inputs, self.implied_box.isChecked()
 
     def _create_job(self) -> Job[list[Block]]:
-        scene = self.store.scene
+        scene, is_folded = self.store.scene, self._has_counted_errors() and not self.implied_box.isChecked()
 
         def compute_blocks(progress: Progress) -> Iterator[list[Block]]:
             update_time = time.perf_counter()
-            data_blocks = describe_data_errors(scene, progress) if scene.is_estimate else []
-            estimate_blocks = describe_estimate(scene, progress)
+            blocks = describe_held_out_rows(scene, progress)
+            blocks += describe_data_errors(scene, progress) if scene.is_estimate else []
+            blocks += describe_estimate(scene, progress)
+            if is_folded:
+                yield blocks
+                return
             for performance in iterate_performance(scene.classifier, progress):
                 if performance.bounds or time.perf_counter() - update_time > MIN_UPDATE_SECONDS:
-                    blocks = describe_performance(performance, scene.is_estimate, brief=True)
-                    yield [*data_blocks, *estimate_blocks, *blocks]
+                    yield [*blocks, *describe_performance(performance, brief=True)]
                     update_time = time.perf_counter()
 
         return compute_blocks

@@ -180,9 +180,7 @@ def build_report_output(scene: Scene) -> ReportOutput:
         case=scene.case.name,
         rule=model.rule,
         simplest_case=model.classes.covariances.simplest_case.name,
-        error=ErrorOutput(
-            rate.value, rate.uncertainty, rate.method, "model-implied" if scene.is_estimate else "true"
-        ),
+        error=ErrorOutput(rate.value, rate.uncertainty, rate.method, rate.basis),
         risk=rate.risk,
         risk_uncertainty=rate.risk_uncertainty,
         reject_rate=rate.reject_rate,

@@ -169,13 +169,22 @@ def _build_classifier(
     covariances: CovarianceSet,
     case: Case,
     spec: RuleSpec,
-    predicts_names: bool,
+    is_estimate: bool,
 ) -> Classifier:
     if case.shared:
         covariances[0].check_positive_definite("The shared covariance", features)
     names, means = [item.name for item in classes], [item.mean for item in classes]
-    priors, labels = resolve_prior_weights(classes), names if predicts_names else None
-    return Classifier(means, covariances, priors, rule=spec, labels=labels, names=names, features=features)
+    priors, labels = resolve_prior_weights(classes), names if is_estimate else None
+    return Classifier(
+        means,
+        covariances,
+        priors,
+        rule=spec,
+        labels=labels,
+        names=names,
+        features=features,
+        is_estimate=is_estimate,
+    )
 
 
 def resolve_prior_weights(classes: Sequence[ClassSpec]) -> list[float]:

@@ -77,7 +77,15 @@ def fit_arrays(
     data, features = select_columns(data, choice.columns), [all_features[index] for index in choice.columns]
     covariances = estimate_classes(data, choice.estimator).apply_case(choice.case, names, features)
     return Classifier(
-        data.moments.means, covariances, priors, costs, rule, labels=labels, names=names, features=features
+        data.moments.means,
+        covariances,
+        priors,
+        costs,
+        rule,
+        labels=labels,
+        names=names,
+        features=features,
+        is_estimate=True,
     ), choice
 
 

@@ -163,6 +163,7 @@ def learning_curve(
     divisor: str = "n-1",
     shrinkage: float = 0.0,
     pooling: float = 0.0,
+    progress: Progress = ignore_progress,
 ) -> LearningCurve:
     """Average the true error of the estimated Bayes rule over seeded samples.
 
@@ -174,7 +175,8 @@ def learning_curve(
         divisor: As in `fit`.
         shrinkage: As in `fit`.
         pooling: As in `fit`.
+        progress: Receives the completed fraction.
     """
     return deque(
-        iterate_learning_curve(model, sizes, repeats, seed, Estimator(divisor, shrinkage, pooling)), maxlen=1
+        iterate_learning_curve(model, sizes, repeats, seed, Estimator(divisor, shrinkage, pooling), progress), maxlen=1
     )[0]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from ..stats.gaussians import GaussianClasses
 from .quadrature import integrate_1d, integrate_2d
 from .sampling import sample_confusion
 from .two_class import integrate_two_class
+
+type ErrorBasis = Literal["true", "model-implied"]
 
 MAX_QUADRATURE_LOSS_CLASSES = 6
 """Under a general loss matrix the work of quadrature grows as about K³, so more classes are sampled."""
@@ -32,6 +35,7 @@ class ErrorRate:
         reject_rate: The probability of a rejection.
         is_sampled: Whether the method is a Monte Carlo method.
         is_final: False for an intermediate result of such a method.
+        basis: "model-implied" if the classes were fitted to rows, so it does not estimate a new row's error.
     """
 
     value: float
@@ -43,6 +47,7 @@ class ErrorRate:
     reject_rate: float
     is_sampled: bool = False
     is_final: bool = True
+    basis: ErrorBasis = "true"
 
 
 def iterate_error_rates(

@@ -280,8 +280,8 @@ def describe_assumptions(scene: Scene, progress: Progress = ignore_progress) -> 
             "The covariances differ, so own matrices (case 5) may do better than a shared one, if the "
             "cross-validated error agrees."
             if test.p_value < BOX_SIGNIFICANCE_LEVEL
-            else f"There is some evidence that the covariances differ ({format_p_value(test.p_value)}), short "
-            f"of this test's usual level of {BOX_SIGNIFICANCE_LEVEL}. Compare the cross-validated errors."
+            else f"There is some evidence that the covariances differ ({format_p_value(test.p_value)}), "
+            f"short of this test's usual level of {BOX_SIGNIFICANCE_LEVEL}. Compare the cases' errors."
             if test.p_value <= SIGNIFICANCE_LEVEL
             else "The test finds no difference. That does not prove the covariances equal, but it gives no "
             "reason against a shared matrix (case 3)."

@@ -1,5 +1,6 @@
 """The user's choice of digits. Like the `decimal` context, it applies to all later formatting."""
 
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 
 from ..errors import InputError
@@ -7,6 +8,7 @@ from ..errors import InputError
 DIGIT_COUNTS = range(2, 13)
 
 _digit_count = ContextVar[int | None]("digit_count", default=None)
+_min_digit_count = ContextVar("min_digit_count", default=0)
 
 
 def get_digit_count() -> int | None:
@@ -23,6 +25,11 @@ def set_digit_count(count: int | None) -> None:
     _digit_count.set(count)
 
 
+def require_digits(count: int) -> AbstractContextManager[object]:
+    """Return a context in which no default is below `count` digits."""
+    return _min_digit_count.set(count)
+
+
 def adjust_digits(default_count: int) -> int:
-    """Return the user's choice of digits, or `default_count` if there is none."""
-    return get_digit_count() or default_count
+    """Return the user's choice of digits or, if there is none, `default_count` or the required count."""
+    return get_digit_count() or max(default_count, _min_digit_count.get())

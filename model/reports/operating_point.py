@@ -15,6 +15,11 @@ from .blocks import (
 from .discriminant_terms import compute_threshold
 
 
+def make_integral_heading(text: str, model: Classifier) -> Block:
+    """Return the heading of figures that are integrals over the classes of `model`."""
+    return make_heading(f"{text} (model-implied)" if model.is_estimate else text)
+
+
 def describe_operating_point(model: Classifier, rate: ErrorRate, max_decimals: int) -> list[Block]:
     """Return the threshold, the AUC, and the two rates of `rate` to `max_decimals`, for two classes."""
     if len(model.names) != 2:
@@ -46,4 +51,4 @@ def describe_operating_point(model: Classifier, rate: ErrorRate, max_decimals: i
                 typeset_number(model.compute_equivalent_prior(), 6),
             ]
         )
-    return [make_heading(f"Operating point: {criterion}"), Table(rows)]
+    return [make_integral_heading(f"Operating point: {criterion}", model), Table(rows)]

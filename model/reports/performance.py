@@ -10,11 +10,11 @@ from ..metrics.bounds import ErrorBounds, compute_error_bounds
 from ..metrics.error_rates import ErrorRate
 from ..progress import Progress, ignore_progress
 from ..rules.families import RULE_TITLES
-from .blocks import Block, Cell, Math, Paragraph, Table, make_heading, typeset_probability
+from .blocks import Block, Cell, Math, Paragraph, Table, typeset_probability
 from .digits import adjust_digits
 from .discriminants import tabulate_actions
 from .equations import list_pairs
-from .operating_point import describe_operating_point
+from .operating_point import describe_operating_point, make_integral_heading
 
 MAX_BRIEF_PAIRS = 66
 
@@ -106,7 +106,7 @@ def _describe_bounds(performance: Performance, brief: bool) -> list[Block]:
     if not rows:
         return []
     blocks: list[Block] = [
-        make_heading("Bounds on each pair's Bayes error"),
+        make_integral_heading("Bounds on each pair's Bayes error", performance.model),
         Table([["Pair", "Bhattacharyya", "Chernoff"], *rows]),
     ]
     spec = performance.model.spec
@@ -123,9 +123,9 @@ def _describe_bounds(performance: Performance, brief: bool) -> list[Block]:
     return blocks
 
 
-def describe_performance(performance: Performance, is_estimate: bool, brief: bool = False) -> list[Block]:
-    """Return the integrated errors of all rules. `is_estimate` says that the classes were fitted to data."""
-    model = performance.model
+def describe_performance(performance: Performance, brief: bool = False) -> list[Block]:
+    """Return the integrated errors of all rules."""
+    model, is_estimate = performance.model, performance.model.is_estimate
     rate, has_costs = performance.rates[model.rule], model.spec.has_costs
     values: list[str] = [typeset_error(rate)]
     if model.reject_cost is not None:
@@ -142,7 +142,7 @@ def describe_performance(performance: Performance, is_estimate: bool, brief: boo
         title,
         Paragraph(f"{RULE_TITLES[model.rule]} rule, {criterion}{basis}.", "muted"),
         Paragraph(f"Method: {rate.method}. {_format_accuracy(rate, has_costs)}.", "muted"),
-        make_heading("Does a simpler rule do?" + " (model-implied)" * is_estimate),
+        make_integral_heading("Does a simpler rule do?", model),
         _tabulate_rules(performance),
     ]
     if has_costs and not model.spec.operating_point:
@@ -155,7 +155,7 @@ def describe_performance(performance: Performance, is_estimate: bool, brief: boo
     return [
         *blocks,
         *describe_operating_point(model, rate, _count_decimals(rate)),
-        make_heading(f"{'Model-implied confusion' if is_estimate else 'Confusion'}: P(decision | truth)"),
+        make_integral_heading("Confusion: P(decision | truth)", model),
         tabulate_actions(model, lambda *cell: Math(f"{rate.confusion[cell]:.{confusion_decimals}f}")),
         *_describe_bounds(performance, brief),
     ]

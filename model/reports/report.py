@@ -10,6 +10,7 @@ from ..progress import Progress, ignore_progress
 from ..stats.cases import CASES
 from .analysis import describe_analysis, describe_collinear_features, has_analysis
 from .blocks import Block, Paragraph, make_heading
+from .coefficient_digits import use_coefficient_digits
 from .data_errors import (
     describe_case_comparison,
     describe_class_rates,
@@ -38,17 +39,18 @@ MAX_DETAILED_CLASSES = 6
 def describe_boundaries(scene: Scene, progress: Progress = ignore_progress) -> list[Block]:
     """Return the equation of every boundary, and the discriminants."""
     model = scene.classifier
-    blocks = [Paragraph("Boundaries", "verdict"), *describe_intervals(model), make_heading("Each pair")]
-    pairs = list_pairs(len(scene.classes))
-    for index, pair in enumerate(pairs):
-        progress(index / len(pairs))
-        blocks += describe_boundary(model, pair)
-    return [
-        *blocks,
-        *describe_reject_region(model),
-        *describe_simplifications(scene),
-        *describe_discriminants(scene),
-    ]
+    with use_coefficient_digits(scene):
+        blocks = [Paragraph("Boundaries", "verdict"), *describe_intervals(model), make_heading("Each pair")]
+        pairs = list_pairs(len(scene.classes))
+        for index, pair in enumerate(pairs):
+            progress(index / len(pairs))
+            blocks += describe_boundary(model, pair)
+        return [
+            *blocks,
+            *describe_reject_region(model),
+            *describe_simplifications(scene),
+            *describe_discriminants(scene),
+        ]
 
 
 def describe_details(model: Classifier, pairs: list[tuple[int, int]], brief: bool = False) -> list[Block]:
@@ -75,7 +77,7 @@ def describe_errors(scene: Scene, progress: Progress = ignore_progress) -> list[
         *describe_held_out_rows(scene, progress),
         *counted,
         *describe_estimate(scene, progress),
-        *describe_performance(performance, scene.is_estimate),
+        *describe_performance(performance),
     ]
 
 

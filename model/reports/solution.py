@@ -210,7 +210,7 @@ def describe_solution(
             (
                 "The evidence is their sum, ",
                 Math("p(x) = "),
-                typeset_exponential(np.logaddexp.reduce(log_joints)),
+                typeset_exponential(float(np.logaddexp.reduce(log_joints))),
                 ".",
             )
         ),

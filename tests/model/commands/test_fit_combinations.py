@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from command_line import write_columns
 from pytest import approx
-from scipy.stats import binom, norm
+from scipy.stats import beta, binom, chi2, norm
 
 from quadrica.model import fit, load
 
@@ -51,8 +51,10 @@ def test_distant_rows_are_counted_and_tested_against_the_binomial_distribution(r
     write_columns("table.csv", x=x_values, kind=["a"] * 104 + ["b"] * 100)
     section = run_quadrica("fit table.csv --full").split("Gaussian classes?")[1]
     rows = {name: cells for name, *cells in re.findall(r"^ +([ab]) +(\d+) +(\S+) +(\S+)$", section, re.M)[:2]}
-    assert (rows["a"][:2], rows["b"][:2]) == (["4", "1.0"], ["0", "1.0"])
-    assert float(rows["a"][2]) == approx(binom.sf(3, 104, 0.01), abs=5e-4)
+    # The scaled distance of a row from its own fit has a beta distribution.
+    probability = beta.sf(chi2.isf(0.01, 1) * 104 / 103**2, 0.5, 51)
+    assert (rows["a"][:2], rows["b"][0]) == (["4", f"{104 * probability:.1f}"], "0")
+    assert float(rows["a"][2]) == approx(2 * binom.sf(3, 104, probability), abs=5e-4)
 
 
 def test_value_without_a_logarithm_is_a_missing_feature(run_quadrica):

@@ -7,11 +7,13 @@ import pytest
 from pytest import approx
 from scene_builders import build_scene_from_arrays
 from scipy import stats
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
+from quadrica.model import Classifier, fit
 from quadrica.model.document.edits import set_priors
 from quadrica.model.estimation.rates import compute_class_rates, compute_error_rate
 from quadrica.model.reports.analysis import describe_assumptions, describe_canonical_analysis
-from quadrica.model.reports.report import build_fit_report
+from quadrica.model.reports.report import build_fit_report, describe_boundaries, describe_errors
 from quadrica.model.reports.text import format_text
 from quadrica.model.rules.spec import OperatingPoint
 
@@ -77,3 +79,23 @@ def test_a_rounded_sum_is_named(decimals, is_named):
     values[:, 3] = (values[:, 0] + values[:, 1]).round(decimals)
     text = format_text(describe_canonical_analysis(build_scene_from_arrays(values, labels)))
     assert ('< 0.001): "feature 0", "feature 1", "feature 3".' in text) == is_named
+
+
+def test_integrals_over_fitted_classes_are_labelled():
+    values, labels = draw_rows(40, 2)
+    model = fit(values, labels)
+    assert (model.error().basis, model.select_features([0]).error().basis) == ("model-implied",) * 2
+    assert Classifier(model.means, model.covariances).error().basis == "true"
+    text = format_text(describe_errors(build_scene_from_arrays(values, labels)))
+    assert "Operating point: least expected cost (model-implied)" in text
+
+
+def test_printed_functions_reproduce_the_decisions():
+    values, labels = draw_rows(300, 2)
+    scene = build_scene_from_arrays(values + 700, labels, case=3)
+    *_, table = describe_boundaries(scene)
+    printed = [
+        [float(cell.replace("−", "-")) for cell in (*sum(w.rows, ()), w0)] for _, w, w0 in table.rows[1:]
+    ]
+    decisions = (np.column_stack([values + 700, np.ones(300)]) @ np.transpose(printed)).argmax(axis=1)
+    assert (decisions == LinearDiscriminantAnalysis().fit(values, labels).predict(values)).all()

@@ -295,7 +295,7 @@ def test_select_features_refuses_invalid_indices(indices):
 
 def format_performance(model):
     *_, performance = iterate_performance(model)
-    return " ".join(format_text(describe_performance(performance, is_estimate=False)).split())
+    return " ".join(format_text(describe_performance(performance)).split())
 
 
 def test_threshold_is_given_as_a_ratio_and_as_its_logarithm():
