@@ -76,7 +76,15 @@ def read_arff(text: str, name: str) -> TextSource:
     if any(declaration.lower().startswith("relational") for declaration in types):
         raise InputError(f"{name} has a relational attribute. Convert it to one row for each sample.")
     check_cell_count(text.count("\n") * len(names), name)
-    defaults = [" ".join(_split_values(kind)[0]) if kind.startswith("{") else "0" for kind in types]
+    nominal_values = {
+        index: [" ".join(tokens) for tokens in _split_values(declaration)]
+        for index, declaration in enumerate(types)
+        if declaration.startswith("{")
+    }
+    defaults = [nominal_values.get(index, ["0"])[0] for index in range(len(names))]
+    value_labels = {
+        index: {value: value for value in values if value != "?"} for index, values in nominal_values.items()
+    }
     first_line = header.count("\n") + 1
     lines = [
         _convert_to_csv(line, number, defaults)
@@ -95,7 +103,7 @@ def read_arff(text: str, name: str) -> TextSource:
         name=name,
         delimiter=",",
         decimal="point",
-        declared_layout=Layout(tuple(names), tuple(sample), _find_label(header, names, types)),
+        declared_layout=Layout(tuple(names), tuple(sample), _find_label(header, names, types), value_labels),
         text=header + "\n".join(lines),
         sample_rows=sample,
     )

@@ -118,4 +118,6 @@ def read_tables(
             for row in tables[0].sample
         ),
         label_indices=(len(groups), *label_indices),
+        paths=tuple(path for table in tables for path in table.paths),
+        notes=tuple(note for table in tables for note in table.notes),
     )

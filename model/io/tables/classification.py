@@ -194,5 +194,5 @@ def classify_table(
         confusion,
         missing,
         incomplete_count,
-        notes,
+        [*table.notes, *notes],
     )

@@ -12,6 +12,15 @@ IDENTIFIER_NAME = re.compile(
     r"(?i:(.*[ _.-])?(id|idx|index)|id[ _.-].*|row[ _.]?(names?|num(ber)?|no)?|no\.?|nr\.?|#|obs|year|date|"
     r"unnamed: ?0|(sample|case|subject|patient|serial)[ _.]?(code )?(no\.?|num(ber)?))|.*[a-z]I[dD]"
 )
+MEASUREMENT_NAME = re.compile(
+    r"(?i)(.*[ _.-])?([txyz]|feature|age|hours?|days?|weeks?|months?|years|time|dose|size|score)"
+    r"[0-9]*([ _.(-].*)?"
+)
+"""Names of the quantities that a small exercise may give as 1, 2, 3, …"""
+OUTCOME_NAME = re.compile(
+    r"(?i)((is|has)[ _.]?)?(surviv(ed|al)|alive|died|dead|death|churn(ed)?|default(ed)?|fraud|pass(ed)?|"
+    r"fail(ed|ure)|admit(ted)?|approved|purchased|satisf(ied|action)|relapse|response|result)"
+)
 _OUTPUT_NAME = re.compile(r"(decision|P\(.*\)|typicality)( \(new\))*")
 
 

@@ -27,6 +27,7 @@ class Column:
         percent_rows: The indices of the cells with a per cent sign.
         is_counter: Whether the values count the rows.
         is_categorical: Whether the file declares names for its numeric codes.
+        declared_levels: The values that the file declares. Each is a class, however it is spelled.
         error: Why the numbers cannot be used without a further option.
         has_unevaluated_formulas: Whether it has spreadsheet formulas with no stored value.
     """
@@ -41,6 +42,7 @@ class Column:
     first_invalid: tuple[int, str] | None = None
     is_counter: bool = False
     is_categorical: bool = False
+    declared_levels: frozenset[str] = frozenset()
     error: InputError | None = None
     has_unevaluated_formulas: bool = False
 
@@ -54,13 +56,19 @@ class Column:
         """Whether no number has a fractional part."""
         return not any((np.floor(part) < part).any() for part in (self.numbers[:100], self.numbers))
 
+    @property
+    def missing_markers(self) -> set[str]:
+        """The conventional texts for a missing label that the file does not declare as values."""
+        return set(MISSING_LABELS) - self.declared_levels
+
     @cached_property
     def level_count(self) -> int:
         """The number of distinct values that are not missing, up to MAX_LEVELS."""
-        return MAX_LEVELS if self.levels is None else len(set(self.levels) - set(MISSING_LABELS))
+        return MAX_LEVELS if self.levels is None else len(set(self.levels) - self.missing_markers)
 
     @cached_property
     def is_sparse(self) -> bool:
         """Whether most cells are missing, as in a column of remarks."""
-        codes = [code for code, text in enumerate(self.levels or ()) if text in MISSING_LABELS]
+        markers = self.missing_markers
+        codes = [code for code, text in enumerate(self.levels or ()) if text in markers]
         return bool(codes and np.isin(self.codes, codes).mean() > 0.5)

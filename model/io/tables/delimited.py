@@ -20,6 +20,7 @@ from .source import Batch, GridSource, Source, check_cell_count
 CHUNK_LENGTH = 4_000_000
 _TRAILING_COMMA = re.compile(r'("[^"\n]*+")|(?<=[^\s,]),++(?=\s|\Z)|(?<=\s),[ \t]*+$', re.MULTILINE)
 """A quoted cell, or else a comma at the end of a space-separated cell or line."""
+_LIBSVM_ROW = re.compile(r"\s*+[-+0-9.,]++(\s++(qid|[0-9]++):[-+0-9.eE]++)++\s*+(#.*)?")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -138,15 +139,38 @@ def normalise_text(text: str, name: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
+def _compile_single_quoted_cell(delimiter: str) -> re.Pattern[str]:
+    """Return a pattern for a double-quoted cell, or else a single-quoted one, whose content is group 1."""
+    inside = r"\S" if delimiter == " " else f"[^\n{re.escape(delimiter)}]"
+    return re.compile(rf""""[^"]*+"|(?<!{inside}) ?'((?:[^'\n]|'')*+)'(?!{inside})""")
+
+
+def _convert_single_quotes(match: re.Match[str]) -> str:
+    return match[0] if match[1] is None else '"' + match[1].replace("''", "'").replace('"', '""') + '"'
+
+
+def _get_sample_lines(text: str) -> list[str]:
+    return text[:1_000_000].split("\n", SAMPLE_LINE_COUNT)[:SAMPLE_LINE_COUNT]
+
+
 def read_delimited(text: str, name: str) -> TextSource:
     """Return the source of the normalised `text`, with its delimiter detected."""
     if "```" in text:  # a Markdown code fence becomes an empty line, which keeps the line numbers
         text = re.sub(r"(?m)^ {0,3}```++\w*+[ \t]*+$", "", text)
-    lines = text[:1_000_000].split("\n", SAMPLE_LINE_COUNT)[:SAMPLE_LINE_COUNT]
+    lines = _get_sample_lines(text)
     if not any(line.strip() for line in lines):
         raise InputError(f"{name} is empty. It needs a row for each sample.")
+    if 2 * sum(_LIBSVM_ROW.fullmatch(line) is not None for line in lines) > sum(map(bool, lines)):
+        raise InputError(
+            f"{name} is in the LIBSVM (SVMlight) format of index:value pairs, which Quadrica does not read. "
+            "Convert it to CSV, for example with scikit-learn's load_svmlight_file."
+        )
     delimiter, rows = split_sample(lines)
     if delimiter == " " and any(cell.endswith(",") for row in rows for cell in row.cells):
         text = _TRAILING_COMMA.sub(r"\1", text)
-        rows = split_rows(text[:1_000_000].split("\n", SAMPLE_LINE_COUNT)[:SAMPLE_LINE_COUNT], delimiter)
+        rows = split_rows(_get_sample_lines(text), delimiter)
+    quoted_cell = _compile_single_quoted_cell(delimiter)
+    if 2 * sum(any(quoted_cell.findall(line)) for line in lines if "'" in line) > len(rows):
+        text = quoted_cell.sub(_convert_single_quotes, text)
+        rows = split_rows(_get_sample_lines(text), delimiter)
     return TextSource(name=name, delimiter=delimiter, text=text, sample_rows=rows)

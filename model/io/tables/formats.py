@@ -1,8 +1,10 @@
 """Identifying a file's format from its content, and opening it with that format's reader."""
 
 import os
+import re
 from pathlib import Path
 
+from ...errors import InputError
 from ...formatting import escape_control_characters
 from ..files import decode_text, read_bytes
 from .arff import is_arff, read_arff
@@ -12,6 +14,9 @@ lazy from . import archives, matrices, spss, workbook
 
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 WORKBOOK_MEMBERS = frozenset({"xl/workbook.xml", "xl/workbook.bin", "content.xml"})
+R_SIGNATURE = re.compile(rb"RD[ABX][23]\n|X\n\0\0\0[\2\3]")
+R_SUFFIXES = (".rda", ".rdata", ".rds")
+BZIP2_AND_XZ_SIGNATURES = (b"BZh", b"\xfd7zXZ")
 
 
 def format_file_name(name: str) -> str:
@@ -56,4 +61,11 @@ def open_content(content: bytes, name: str, sheet: str | None = None, *, is_nest
         return matrices.read_mat(content, name, sheet)
     if content.startswith((b"$FL2", b"$FL3")):
         return spss.read_spss(content, name)
+    if R_SIGNATURE.match(content) or (
+        name.lower().endswith(R_SUFFIXES) and content.startswith(BZIP2_AND_XZ_SIGNATURES)
+    ):
+        raise InputError(
+            f"{name} is an R data file, which Quadrica does not read. "
+            "Load it in R, and save the table with write.csv."
+        )
     return open_text(decode_text(content, name), name)

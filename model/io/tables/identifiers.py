@@ -6,12 +6,13 @@ from typing import Literal
 import numpy as np
 
 from ...arrays import Array, Floats
-from .column_names import IDENTIFIER_NAME
+from .column_names import IDENTIFIER_NAME, MEASUREMENT_NAME
 from .columns import Column
 from .table import Table
 
 type Role = Literal["identifier", "ambiguous", "measurement"]
 SAMPLE_SIZE = 2_000
+MIN_COUNTED_ROWS, MIN_COUNTED_CLASS_ROWS = 10, 4
 
 
 def is_evident_identifier(table: Table, index: int) -> bool:
@@ -20,6 +21,30 @@ def is_evident_identifier(table: Table, index: int) -> bool:
     if index == 0 and not column.is_named and len(table.columns) > 2 and table.columns[1].is_named:
         return True  # the row index that R and pandas write
     return column.is_counter or (IDENTIFIER_NAME.fullmatch(column.name) is not None and column.is_integral)
+
+
+def _is_count(numbers: Floats) -> bool:
+    """Test whether `numbers` (n,) increase from 0 or 1, nearly always in steps of 1."""
+    if len(numbers) < MIN_COUNTED_CLASS_ROWS or numbers[0] not in (0, 1):
+        return False
+    steps = np.diff(numbers)
+    return bool(steps.min() > 0 and np.mean(steps == 1) >= 0.8)
+
+
+def is_row_number(column: Column, label: Column | None) -> bool:
+    """Test whether `column` counts the rows of the table, or those of each class in `label`."""
+    numbers = column.numbers
+    if len(numbers) < MIN_COUNTED_ROWS or numbers[0] not in (0, 1) or not column.is_integral:
+        return False
+    if MEASUREMENT_NAME.fullmatch(column.name):
+        return False
+    if _is_count(numbers):
+        return True
+    if not (label and label.levels):
+        return False
+    markers = label.missing_markers
+    codes = [code for code, text in enumerate(label.levels) if text not in markers]
+    return bool(codes) and all(_is_count(numbers[label.codes == code]) for code in codes)
 
 
 def _sample_distinct_integers(column: Column) -> Floats | None:

@@ -1,17 +1,23 @@
 """Inferring which column is the label."""
 
+import re
 from collections.abc import Collection
 
 import numpy as np
 
 from ...limits import MAX_CLASSES
-from .column_names import find_output_columns, rank_label_name
+from .column_names import OUTCOME_NAME, find_output_columns, rank_label_name
 from .columns import Column
 from .identifiers import is_evident_identifier
 from .table import Table
 
 MAX_CODED_CLASSES = 10
 """An integer column with more values than this looks like a measurement."""
+RANK_LEVEL = re.compile(
+    r"(?i)(first|second|third|1st|2nd|3rd|crew|upper|middle|lower|working|eco(nomy)?( plus)?|"
+    r"business|premium)([ _-]class)?"
+)
+"""The values of a travel or social class, which is usually a predictor."""
 
 
 def has_same_partition(first: Column, second: Column) -> bool:
@@ -70,6 +76,20 @@ def _find_contenders(table: Table, candidates: list[int], first: int, last: int)
     return [index for index in contenders if columns[index].level_count <= 2 * fewest]
 
 
+def _find_rival_outcomes(table: Table, named: list[int], candidates: list[int]) -> list[int]:
+    """Return the two-valued `candidates` that rival the columns `named`, if those are named with "class"."""
+    columns = table.columns
+    if not named or not all("class" in columns[index].name.lower() for index in named):
+        return []
+    binary = [index for index in candidates if columns[index].level_count == 2 and index not in named]
+    outcomes = [index for index in binary if OUTCOME_NAME.fullmatch(columns[index].name)]
+    if outcomes or not binary:
+        return outcomes
+    levels = set(columns[named[0]].levels or ()) - columns[named[0]].missing_markers
+    is_predictor = named[0] != candidates[-1] and all(map(RANK_LEVEL.fullmatch, levels))
+    return binary if is_predictor else []
+
+
 def infer_label(table: Table, excluded: Collection[int] = ()) -> list[int]:
     """Return the indices of the plausible label columns, the likeliest first. Several mean a close call.
 
@@ -114,11 +134,21 @@ def infer_label(table: Table, excluded: Collection[int] = ()) -> list[int]:
     )
     if not contenders and (is_single_class or not candidates):
         return [(texts or filled)[-1]]
-    contenders = contenders or _find_contenders(table, candidates, first, last)
+    rivals = _find_rival_outcomes(table, contenders, candidates)
+    contenders = [*contenders, *rivals] or _find_contenders(table, candidates, first, last)
     distinct: list[int] = []
-    for index in sorted(set(contenders), key=lambda index: (columns[index].is_numeric, -index)):
+    for index in sorted(
+        set(contenders), key=lambda index: (index in rivals, columns[index].is_numeric, -index)
+    ):
         if not any(has_same_partition(columns[index], columns[other]) for other in distinct[:20]):
             distinct.append(index)
     return sorted(
-        distinct, key=lambda index: (-ranks[index], index != last, columns[index].is_numeric, index)
+        distinct,
+        key=lambda index: (
+            index not in rivals,
+            -ranks[index],
+            index != last,
+            columns[index].is_numeric,
+            index,
+        ),
     )

@@ -13,7 +13,7 @@ from ...formatting import format_list, quote_text
 from ...limits import MAX_CLASSES, check_limit
 from .columns import MAX_LEVELS, Column
 from .missing_values import detect_codes, parse_codes
-from .number_formats import MISSING_LABELS, parse_exact_number
+from .number_formats import parse_exact_number
 
 MISSING, UNKNOWN = -1, -2
 """The class indices of a missing label, and of a label that names no class."""
@@ -25,7 +25,13 @@ SUMMARY_LABELS = re.compile(
 """Final rows are summaries, not samples, if each has one of these labels and no other row shares it."""
 
 
+def _normalise_spaces(text: str) -> str:
+    """Return `text` with single ordinary spaces, and without zero-width spaces and soft hyphens."""
+    return " ".join(re.sub("[\u00ad\u200b\u2060\ufeff]", "", text).split())
+
+
 def _get_exact_key(text: str) -> Decimal | str:
+    text = _normalise_spaces(text)
     number = parse_exact_number(text)
     return text if number is None else number
 
@@ -53,6 +59,7 @@ def find_missing_labels(column: Column, missing_values: tuple[str, ...] | None) 
         text: float(key) for text in column.levels or () if (key := parse_exact_number(text)) is not None
     }
     if missing_values is None:
+        numbers = {text: number for text, number in numbers.items() if text not in column.declared_levels}
         codes = detect_codes(column.numbers) if numbers else []
     else:  # 0 can mean a missing measurement in a table that also has a class 0
         codes = [code for code in parse_codes(missing_values) if code]
@@ -61,9 +68,29 @@ def find_missing_labels(column: Column, missing_values: tuple[str, ...] | None) 
         label = (column.levels or ())[code := column.codes[row]]
         if not SUMMARY_LABELS.fullmatch(label.rstrip(":")) or int(np.argmax(column.codes == code)) != row:
             break
-        texts.add(label)
+        texts |= {label} - column.declared_levels
     coded = {text for text, number in numbers.items() if number in codes}
-    return {*MISSING_LABELS, *texts, *(coded if column.level_count - len(coded) > 1 else ())}
+    return {*column.missing_markers, *texts, *(coded if column.level_count - len(coded) > 1 else ())}
+
+
+def _group_spellings(
+    texts: Sequence[str], declared_levels: frozenset[str], label_case: str | None
+) -> list[list[str]]:
+    """Group the `texts` that could name one class. The first of a group is its name.
+
+    Two of the `declared_levels` share a group only if `label_case` is "merge" and they differ in case alone.
+    """
+    get_key = _get_exact_key if label_case == "keep" else _get_caseless_key
+    declared_counts = Counter(map(get_key, declared_levels))
+    groups: dict[Decimal | str, list[str]] = {}
+    for text in texts:
+        key = get_key(text)
+        if text in declared_levels and declared_counts[key] > 1:
+            key = text.casefold() if label_case == "merge" else text
+        groups.setdefault(key, []).append(text)
+    for key, group in groups.items():
+        group.sort(key=len if isinstance(key, Decimal) else lambda text: text != _normalise_spaces(text))
+    return list(groups.values())
 
 
 def encode_classes(
@@ -87,27 +114,25 @@ def encode_classes(
     missing, counts = find_missing_labels(column, missing_values), Counter[str]()
     for text, count in zip(column.levels, np.bincount(column.codes[is_used]).tolist()):
         counts[text] += 0 if text in missing else count
-    spellings: dict[Decimal | str, list[str]] = {}
-    for text, _ in (+counts).most_common():
-        spellings.setdefault(
-            _get_exact_key(text) if label_case == "keep" else _get_caseless_key(text), []
-        ).append(text)
-    check_limit(len(spellings), MAX_CLASSES, f"different labels in column {name}", remedy)
-    equal_numbers, case_variants = list[str](), list[str]()
-    for key, group in spellings.items():
-        if isinstance(key, Decimal):
-            group.sort(key=len)
-        if len(group) > 1:
-            (equal_numbers if isinstance(key, Decimal) else case_variants).append(
-                " and ".join(map(quote_text, group))
-            )
+    groups = _group_spellings(
+        [text for text, _ in (+counts).most_common()], column.declared_levels, label_case
+    )
+    check_limit(len(groups), MAX_CLASSES, f"different labels in column {name}", remedy)
+    equal_numbers, case_variants, space_variants = list[str](), list[str](), list[str]()
+    for group in groups:
+        spellings = list(dict.fromkeys(map(_normalise_spaces, group)))
+        if len(spellings) < len(group):
+            space_variants.append(quote_text(spellings[0]))
+        if len(spellings) > 1:
+            variants = case_variants if parse_exact_number(spellings[0]) is None else equal_numbers
+            variants.append(" and ".join(map(quote_text, spellings)))
     if case_variants and label_case is None:
         raise InputError(
             f"The labels {format_list(case_variants, 4)} differ only in letter case.",
             Remedy("Merge them", label_case="merge"),
             Remedy("Keep them apart", label_case="keep"),
         )
-    groups = sorted(spellings.values(), key=lambda group: _get_sort_key(group[0]))
+    groups.sort(key=lambda group: _get_sort_key(group[0]))
     if len(groups) < 2:
         found = f"a single class, {quote_text(groups[0][0])}" if groups else "no label on a complete row"
         raise InputError(
@@ -117,6 +142,10 @@ def encode_classes(
         )
     indices = {text: index for index, group in enumerate(groups) for text in group}
     notes = [f"Equal numbers are one class: {format_list(equal_numbers, 4)}."] if equal_numbers else []
+    if space_variants:
+        notes.append(
+            f"Labels that differ only in their spaces are one class: {format_list(space_variants, 4)}."
+        )
     if markers := [quote_text(text) for text in column.levels if text and text in missing]:
         notes.append(f"Read as a missing label: {format_list(markers)}.")
     level_classes = np.array([indices.get(text, MISSING) for text in column.levels], np.int8)
@@ -128,7 +157,7 @@ def match_classes(
 ) -> Indices:
     """Return for each level of `column` its index in `class_names`, or MISSING or UNKNOWN.
 
-    A label that is not a class name may differ from exactly one in number format, case or outer punctuation.
+    A label may differ from exactly one class name in spaces, number format, case or outer punctuation.
     """
     key_functions: list[Callable[[str], Decimal | str]] = [
         str,

@@ -7,7 +7,7 @@ from itertools import pairwise
 from ...errors import InputError
 from .column_names import LABEL_WORDS, WEAK_LABEL_WORDS
 from .delimiters import Row, find_modal_width, is_number_cached
-from .number_formats import MISSING_LABELS, MISSING_NUMBERS
+from .number_formats import MISSING_LABELS, MISSING_NUMBERS, parse_exact_number
 
 UNIT = re.compile(
     r"[(\[].*[)\]]|[-–%°]|°[CF]|[kcmµμn]?(m|g|s|l|L|V|A|W|Hz|Pa|N|J|mol)[²³23]?(/\w+)?|in|ft|lbs?|min|h|K|"
@@ -24,7 +24,7 @@ class Layout:
         names: The header cell of each column; empty where there is none.
         sample: The first data rows, each with a cell for each column.
         label_index: The label column, if the file format declares one.
-        value_labels: By column index, the declared name of each numeric code.
+        value_labels: By column index, the declared name of each value.
     """
 
     names: tuple[str, ...]
@@ -147,21 +147,43 @@ def _is_numeric_header(cells: list[str], rows_below: list[list[str]], numeric: l
     if any(len(word) > 1 and word.lower() in LABEL_WORDS | WEAK_LABEL_WORDS for word in words):
         return True
     values = [cells[index] for index in numeric if is_number_cached(cells[index])]
-    is_range = len(values) > 1 and values == [str(index) for index in range(len(values))]
     fractional_count = sum(any(re.search("[.,]", cell) for cell in columns[index]) for index in numeric)
-    # Years or wavelengths are equally spaced, and the word beside them is not one of the repeated labels.
-    integers = [int(value) for value in values if re.fullmatch("[1-9][0-9]{2,5}", value)]
-    steps = {second - first for first, second in pairwise(integers)}
-    if (
-        words
-        and len(integers) == len(numeric) == fractional_count
-        and len(steps) == 1
-        and 0 < min(steps) <= 50
-    ):
-        return all(
-            2 * len(set(column)) <= len(column) for cell, column in zip(cells, columns) if cell in words
+    has_fractions = fractional_count >= max(2, len(numeric) - 2)
+    if len(values) > 1 and values == [str(index) for index in range(len(values))]:
+        return bool(words) or has_fractions
+    if len(values) < max(2, len(numeric)):
+        return False
+    if not words:
+        return (
+            has_fractions and len(values) > 3 and values == [str(index + 1) for index in range(len(values))]
         )
-    return is_range and (bool(words) or fractional_count >= max(2, len(numeric) - 2))
+    # The word beside channel numbers, years or wavelengths is not one of the repeated labels below it.
+    return any(
+        2 * len(set(column)) <= len(column) for cell, column in zip(cells, columns) if cell in words
+    ) and _is_axis(values, [columns[index] for index in numeric], fractional_count == len(numeric))
+
+
+def _is_axis(values: list[str], columns: list[tuple[str, ...]], has_fractions: bool) -> bool:
+    """Test whether `values` are in order, and are unlike the cells of the `columns` below them.
+
+    They are equally spaced integers, either many or above fractions, or else all far outside their columns.
+    """
+    numbers = [number for number in map(parse_exact_number, values) if number is not None]
+    steps = {second - first for first, second in pairwise(numbers)}
+    if len(numbers) < len(values) or min(steps) <= 0 <= max(steps):
+        return False
+    is_sequence = len(steps) == 1 and all(map(str.isdigit, values))
+    is_distinctive = len(values) > 2 or steps == {1} or numbers[0] >= 100
+    if is_sequence and (len(values) > 3 or (has_fractions and is_distinctive)):
+        return True
+    for number, column in zip(numbers, columns):
+        others = [other for other in map(parse_exact_number, column) if other is not None]
+        if len(others) < 4:
+            return False
+        margin = 5 * (max(others) - min(others))
+        if min(others) - margin <= number <= max(others) + margin:
+            return False
+    return True
 
 
 def _is_prose(row: Row) -> bool:

@@ -2,21 +2,22 @@
 
 import io
 import math
-import multiprocessing
 import struct
 import zlib
-from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
-from typing import IO, Any
+from typing import IO
 from zipfile import ZipFile
 
 import numpy as np
-lazy from scipy.io import loadmat, whosmat
 
 from ...arrays import Array
 from ...errors import InputError
+from ...formatting import format_list, quote_text
 from .archives import check_decompressed_size, read_member, translate_errors
 from .mat_scan import count_nested_cells
+from .mat_variables import FIELD_SEPARATOR, load_variables
 from .source import GridSource, check_cell_count, create_declared_source, find_sheet
 
 MAT_COMPRESSED_TYPE = 15
@@ -107,23 +108,6 @@ def _measure_mat(content: bytes) -> int:
     return byte_count
 
 
-def _load_mat_variables(content: bytes, name: str) -> dict[str, Array]:
-    """Return the arrays of numbers or text in `content`, including the fields of structures."""
-    with translate_errors(name, "MAT-file"):
-        file: Any = io.BytesIO(content)  # SciPy's type stubs omit file objects
-        cell_counts: list[int] = [math.prod(shape) for _, shape, _ in whosmat(file)]
-        check_cell_count(sum(cell_counts), name)
-        file.seek(0)
-        loaded = loadmat(file, simplify_cells=True)
-    return {
-        field: array
-        for key, value in loaded.items()
-        for field, array in (value if isinstance(value, dict) else {key: value}).items()
-        if isinstance(array, np.ndarray)
-        and (array.dtype != object or all(isinstance(item, str | float | int) for item in array.flat))
-    }
-
-
 def read_mat(content: bytes, name: str, sheet: str | None) -> GridSource:
     """Return the matrix `sheet` of the MAT-file `content`, with the vectors that match it."""
     if content.startswith(b"MATLAB 7.3"):
@@ -132,13 +116,47 @@ def read_mat(content: bytes, name: str, sheet: str | None) -> GridSource:
         if content.startswith(b"MATLAB"):
             check_decompressed_size(_measure_mat(content), name)
             check_cell_count(count_nested_cells(content), name)
-        # SciPy's parser can end the process with a segmentation fault on a damaged file.
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
-            try:
-                variables = executor.submit(_load_mat_variables, content, name).result()
-            except BrokenProcessPool:
-                raise ValueError("its structure is invalid") from None
-    return _combine_variables(variables, name, sheet)
+        variables, unreadable_names = load_variables(content, name)
+    if not unreadable_names:
+        return _combine_variables(variables, name, sheet)
+    note = (
+        f"Not read from {name}: {format_list(map(quote_text, unreadable_names))}. "
+        "In MATLAB, convert a string or categorical array with cellstr, and save a table with writetable."
+    )
+    try:
+        return replace(_combine_variables(variables, name, sheet), notes=(note,))
+    except InputError as error:
+        raise type(error)(f"{note} {error.cause}", *error.remedies) from None
+
+
+def _get_structure(key: str) -> str:
+    """Return the structure that has the variable `key` as a field, or "" if there is none."""
+    return key.rpartition(FIELD_SEPARATOR)[0].replace(FIELD_SEPARATOR, ".")
+
+
+def _shorten_names(keys: Collection[str]) -> dict[str, str]:
+    """Map the name of each variable to its key. A field is named without its structure if that is unique."""
+    fields = [key.rpartition(FIELD_SEPARATOR)[2] for key in keys]
+    counts = Counter(fields)
+    return {
+        field if counts[field] == 1 else key.replace(FIELD_SEPARATOR, "."): key
+        for field, key in zip(fields, keys)
+    }
+
+
+def _select_vectors(vectors: dict[str, Array], matrices: dict[str, Array], key: str) -> dict[str, Array]:
+    """Return the `vectors` that could belong to the matrix `key`, preferring those of its own structure."""
+    vectors = {other: vector for other, vector in vectors.items() if len(vector) in matrices[key].shape}
+    own = {other: vector for other, vector in vectors.items() if _get_structure(other) == _get_structure(key)}
+    occupied = set(map(_get_structure, matrices)) - {""}
+    return own or {
+        other: vector for other, vector in vectors.items() if _get_structure(other) not in occupied
+    }
+
+
+def _choose_sheet(sizes: dict[str, int], sheet: str | None, name: str) -> str:
+    """Return the key of `sizes` that `sheet` gives, by default the largest."""
+    return max(sizes, key=sizes.__getitem__) if sheet is None else find_sheet(sheet, [*sizes], name)
 
 
 def _combine_variables(variables: dict[str, Array], name: str, sheet: str | None) -> GridSource:
@@ -150,13 +168,12 @@ def _combine_variables(variables: dict[str, Array], name: str, sheet: str | None
     vectors = {key: array for key, array in arrays.items() if array.ndim == 1}
     if not matrices and not vectors:
         raise InputError(f"{name} has no matrix or vector. Save a matrix with a row for each sample.")
+    sizes = Counter[str]()
     if matrices:
-        sheet = (
-            max(matrices, key=lambda key: matrices[key].size)
-            if sheet is None
-            else find_sheet(sheet, [*matrices], name)
-        )
-        matrix = matrices[sheet]
+        keys = _shorten_names(matrices)
+        sizes.update({short_name: matrices[key].size for short_name, key in keys.items()})
+        sheet = _choose_sheet(sizes, sheet, name)
+        matrix, vectors = matrices[keys[sheet]], _select_vectors(vectors, matrices, keys[sheet])
         # A vector without repeated values, such as one of feature names, cannot be the label.
         lengths = {
             len(vector)
@@ -166,9 +183,18 @@ def _combine_variables(variables: dict[str, Array], name: str, sheet: str | None
         if len(matrix) not in lengths and matrix.shape[1] in lengths:
             matrix = matrix.T
     else:
+        if len({key.rpartition(FIELD_SEPARATOR)[2] for key in vectors}) < len(
+            vectors
+        ):  # each structure is a table
+            for key, vector in vectors.items():
+                sizes[_get_structure(key) or name] += len(vector)
+            sheet = _choose_sheet(sizes, sheet, name)
+            vectors = {
+                key: vector for key, vector in vectors.items() if (_get_structure(key) or name) == sheet
+            }
         matrix = np.empty((max(map(len, vectors.values())), 0))
     vectors = {key: vector for key, vector in vectors.items() if len(vector) == len(matrix)}
     values = np.column_stack([_convert_cells(array, name) for array in (matrix, *vectors.values())])
     label_index = matrix.shape[1] if matrices and len(vectors) == 1 else None
-    source = create_declared_source(name, values, [""] * matrix.shape[1] + [*vectors], label_index)
-    return replace(source, sheets=tuple(matrices), sheet=sheet)
+    names = [""] * matrix.shape[1] + [*_shorten_names(vectors)]
+    return replace(create_declared_source(name, values, names, label_index), sheets=tuple(sizes), sheet=sheet)

@@ -1,6 +1,8 @@
 """The options that determine how a table file is read."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Self
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,17 @@ class ReadOptions:
             "transpose": "" if self.transpose else None,
         }
         return frozendict({name: value for name, value in options.items() if value is not None})
+
+    @classmethod
+    def parse_options(cls, options: Mapping[str, str]) -> Self:
+        """Invert `format_options`."""
+        return cls(
+            sheet=options.get("sheet"),
+            decimal=options.get("decimal"),
+            percent=options.get("percent"),
+            transpose="transpose" in options,
+            missing_values=parse_missing_values(options.get("missing-values")),
+        )
 
 
 DEFAULT_OPTIONS = ReadOptions()

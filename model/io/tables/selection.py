@@ -14,7 +14,7 @@ from ...formatting import format_list, quote_text
 from ...limits import MAX_FEATURES
 from .column_names import find_output_columns, rank_label_name
 from .columns import Column
-from .identifiers import infer_first_column_role, is_evident_identifier
+from .identifiers import infer_first_column_role, is_evident_identifier, is_row_number
 from .label_inference import has_same_partition, infer_label
 from .labels import encode_classes
 from .missing_values import check_formulas, describe_skipped_rows, extract_features
@@ -99,6 +99,10 @@ def infer_features(
             reasons[index] = "a code for the label"
         else:
             features.append(index)
+    row_numbers = [index for index in features if is_row_number(table.columns[index], label_column)]
+    if len(row_numbers) < len(features):
+        features = [index for index in features if index not in row_numbers]
+        reasons |= dict.fromkeys(row_numbers, "a row number")
     return features, reasons
 
 
@@ -272,7 +276,7 @@ def _select_rows(table: Table, options: SelectionOptions) -> Selection:
             f"Every class in column {quote_text(table.names[labels[0]])} has a single row.",
             Remedy("Choose another label column", label=None),
         )
-    notes = (*_describe_choices(table, options, selection, unused), *selection.notes)
+    notes = (*table.notes, *_describe_choices(table, options, selection, unused), *selection.notes)
     return replace(selection, notes=notes, close_calls=tuple(close_calls))
 
 
@@ -298,7 +302,11 @@ def select_rows(table: Table, options: SelectionOptions = INFER_ALL) -> Selectio
     try:
         return _select_rows(table, options)
     except InputError as error:
-        cause, remedies, source = error.cause, list(error.remedies), table.sources[0]
+        cause, remedies, source = (
+            " ".join([*table.notes, error.cause]),
+            list(error.remedies),
+            table.sources[0],
+        )
         if _is_transposable(table):
             cause += " The table seems to have a row for each feature."
             remedies.insert(0, Remedy("Transpose it", transpose=True))

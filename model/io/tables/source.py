@@ -50,6 +50,7 @@ class Source(ABC):
         declared_layout: The layout, if the format declares it.
         sheets: The names of the tables in the file, of which this is `sheet`.
         formula_lines: By column index, the last line with a formula that has no stored value.
+        notes: Sentences on the parts of the file that cannot be read.
     """
 
     name: str
@@ -59,6 +60,7 @@ class Source(ABC):
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     formula_lines: frozendict[int, int] = frozendict()
+    notes: tuple[str, ...] = ()
 
     @cached_property
     def layout(self) -> Layout:

@@ -34,6 +34,9 @@ class Table:
         is_overlong: Whether each row (n,) has a value beyond the last column.
         sample: The text of the first rows.
         label_indices: The columns that the files declare as the label. More than one is ambiguous.
+        paths: The files, if the table was read from any.
+        decimal_marks: The decimal marks that some cell cannot be read without.
+        notes: Sentences on how the files were read.
     """
 
     sources: tuple[Source, ...]
@@ -43,6 +46,9 @@ class Table:
     is_overlong: Mask
     sample: tuple[Row, ...]
     label_indices: tuple[int, ...] = ()
+    paths: tuple[Path, ...] = ()
+    decimal_marks: frozenset[str] = frozenset()
+    notes: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -90,13 +96,18 @@ def read_table(
     path: Path, options: ReadOptions = DEFAULT_OPTIONS, progress: Progress = ignore_progress
 ) -> Table:
     """Read and parse the file `path`."""
-    return parse_table(open_file(path, options.sheet), options, progress)
+    return replace(parse_table(open_file(path, options.sheet), options, progress), paths=(path.absolute(),))
 
 
 def _apply_declarations(column: Column, index: int, source: Source) -> Column:
     if column.levels and (labels := source.layout.value_labels.get(index)):
         levels = tuple(normalise_label(labels.get(level, level)) for level in column.levels)
-        column = replace(column, levels=levels, is_categorical=set(column.levels) <= {"", *labels})
+        column = replace(
+            column,
+            levels=levels,
+            is_categorical=set(column.levels) <= {"", *labels},
+            declared_levels=frozenset(map(normalise_label, filter(None, labels.values()))),
+        )
     return replace(
         column, has_unevaluated_formulas=source.formula_lines.get(index, 0) >= source.layout.first_line
     )
@@ -106,7 +117,7 @@ def parse_table(
     source: Source, options: ReadOptions = DEFAULT_OPTIONS, progress: Progress = ignore_progress
 ) -> Table:
     """Parse every cell of `source`."""
-    source = source.transpose() if options.transpose else source
+    notes, source = source.notes, source.transpose() if options.transpose else source
     layout, parser_options = source.layout, replace(options, decimal=source.decimal or options.decimal)
     expects_commas = (
         source.delimiter == ";"
@@ -142,4 +153,6 @@ def parse_table(
         is_overlong=np.concatenate(overlong_batches),
         sample=layout.sample,
         label_indices=() if layout.label_index is None else (layout.label_index,),
+        decimal_marks=frozenset(+mark_counts),
+        notes=notes,
     )

@@ -1,0 +1,76 @@
+"""Reading a further table with the options of a scene's training table."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ...document.scene import Scene
+from ...errors import InputError
+from ...formatting import escape_control_characters
+from ...progress import Progress, ignore_progress
+from .column_parser import DECIMAL_MARKS
+from .escaping import normalise_name
+from .formats import open_file
+from .options import ReadOptions
+from .source import Source
+from .table import Table, parse_table
+
+
+def _open_sheet(path: Path, sheet: str | None) -> tuple[Source, str | None]:
+    """Return the table in `path`, and `sheet` if the file has it; otherwise its default sheet and None."""
+    if sheet is not None:
+        with suppress(InputError):
+            source = open_file(path, sheet)
+            return source, sheet if len(source.sheets) > 1 else None
+    return open_file(path), None
+
+
+def _has_feature_header(source: Source, scene: Scene) -> bool:
+    """Test whether the header of `source` names every feature of `scene`.
+
+    A single feature is no evidence, since its name is the first cell in either orientation.
+    """
+    with suppress(InputError):
+        names = {normalise_name(name).casefold() for name in source.layout.names}
+        return len(scene.features) > 1 and all(
+            scene.logarithms.get(name, name).casefold() in names for name in scene.features
+        )
+    return False
+
+
+def read_table_for_scene(
+    path: Path,
+    scene: Scene,
+    overrides: Mapping[str, Any] = frozendict(),
+    progress: Progress = ignore_progress,
+) -> Table:
+    """Read `path` as the training table of `scene` was read, except for the `ReadOptions` in `overrides`.
+
+    A saved sheet, orientation or decimal mark does not apply to a file that contradicts it.
+    """
+    saved = ReadOptions.parse_options(scene.data.read_options if scene.data else {})
+    if "sheet" in overrides:
+        source = open_file(path, overrides["sheet"])
+    else:
+        source, sheet = _open_sheet(path, saved.sheet)
+        saved = replace(saved, sheet=sheet)
+    if saved.transpose and _has_feature_header(source, scene):
+        saved = replace(saved, transpose=False)
+    table = parse_table(source, replace(saved, **overrides), progress)
+    if (
+        saved.decimal
+        and "decimal" not in overrides
+        and table.decimal_marks
+        and DECIMAL_MARKS.get(saved.decimal) not in table.decimal_marks
+    ):
+        table = parse_table(source, replace(table.options, decimal=None), progress)
+    notes = table.notes
+    if applied := [
+        f"{name} {value}".strip()
+        for name, value in table.options.format_options().items()
+        if name.replace("-", "_") not in overrides
+    ]:
+        notes += (escape_control_characters(f"Read as the training table was: {'; '.join(applied)}."),)
+    return replace(table, paths=(path.absolute(),), notes=notes)
