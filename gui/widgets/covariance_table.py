@@ -4,6 +4,7 @@ import numpy as np
 
 from quadrica.model.arrays import Floats
 from quadrica.model.document import edits
+from quadrica.model.io.matrix_literals import parse_matrix, parse_r_alternative
 
 from ..store import Store
 from .buffered_table import BufferedTable
@@ -12,6 +13,10 @@ from .messages import ask_choice
 
 MAX_CARD_ORDER = 4
 """A card has room for a matrix of this order."""
+
+
+def _format_literal(values: Floats) -> str:
+    return "[" + "; ".join(" ".join(f"{value:.6g}" for value in row) for row in values) + "]"
 
 
 class CovarianceTable(BufferedTable):
@@ -54,6 +59,15 @@ class CovarianceTable(BufferedTable):
 
     def format_values(self) -> str:
         return "\n".join("\t".join(map(repr, row)) for row in self.edit_buffer.values.tolist())
+
+    def paste_values(self, text: str) -> None:
+        size = len(self.edit_buffer.values)
+        super().paste_values(text)
+        if (alternative := parse_r_alternative(text, size)) is not None:
+            self.store.post_message(
+                f"Read as {_format_literal(parse_matrix(text, size))}. "
+                f"In R it means {_format_literal(alternative)}; for that, write diag(…, nrow = 2)."
+            )
 
     def set_matrix(self, values: Floats) -> None:
         if self.shows_variances and 1 in values.shape and values.size == self.shape[0]:

@@ -25,6 +25,7 @@ FACTOR = re.compile(
     r"([-−(]{0,2}[0-9.½⅓¼][-−+0-9.e/()]{0,40}?) {0,3}" r"(?:\* {0,3}\r?\n|[*·×]? {0,3}(?=\(? {0,3}\[))"
 )
 IDENTITY = re.compile(r"(.{0,60}?) ?[*·×]? ?(?:I|(?:eye|identity)\(([0-9]{1,3})\)) ?(/.{1,60})?")
+SCALED_IDENTITY = re.compile(r"((?<![\w.])diag ?\([^,\[]{1,60},) {0,9}2L? {0,9}\)")
 
 
 def is_matrix_literal(text: str) -> bool:
@@ -65,6 +66,17 @@ def parse_matrix(text: str, size: int | None = None, *, allows_missing: bool = F
         else _parse_cells(text, allows_missing)
     )
     return values.T if transposed else values
+
+
+def parse_r_alternative(text: str, size: int) -> Floats | None:
+    """Return R's reading of `text` if it differs from that of `parse_matrix`, or else None.
+
+    With two features, diag(x, 2) lists a diagonal in a textbook, but is x·I in R.
+    """
+    if size != 2 or (r_text := SCALED_IDENTITY.sub(r"\1nrow=2)", text)) == text:
+        return None
+    values = parse_r_expression(r_text.strip(), size, allows_missing=False)
+    return None if values is None or np.array_equal(values, parse_matrix(text, size)) else values
 
 
 def parse_points(text: str, feature_count: int) -> Floats:
