@@ -3,7 +3,6 @@
 import codecs
 import errno
 import io
-import itertools
 import json
 import os
 import subprocess
@@ -15,7 +14,7 @@ import pytest
 
 from quadrica.main import main
 from quadrica.model import InputError, shell_quoting
-from quadrica.model.io.decks import list_scene_paths, reorder_scenes
+from quadrica.model.io.decks import list_scene_paths, save_order
 from quadrica.model.io.files import make_portable_stem, open_atomic
 
 TABLE = "x,y,class\n0,0,A\n2,0,A\n0,2,A\n2,3,A\n4,0,B\n6,0,B\n4,2,B\n6,3,B\n"
@@ -147,21 +146,14 @@ def test_file_held_open_cannot_be_read_and_the_remedy_is_to_close_it(monkeypatch
     assert "Close it in any program" in capfd.readouterr().err
 
 
-@pytest.mark.parametrize(
-    ("failing_calls", "state"), [({2}, "order is unchanged"), ({2, 3}, "keep a new name")]
-)
-def test_deck_file_held_open_loses_no_scene(monkeypatch, failing_calls, state):
-    for name in "ab":
-        Path(f"{name}.json").write_text(name)
-    rename, call_numbers = os.rename, itertools.count(1)
-    monkeypatch.setattr(
-        os,
-        "rename",
-        lambda *paths: (raise_sharing_violation if next(call_numbers) in failing_calls else rename)(*paths),
-    )
-    with pytest.raises(InputError, match=f"{state}. Close it in any program"):
-        reorder_scenes(list_scene_paths(Path())[::-1])
-    assert sorted(path.read_text() for path in list_scene_paths(Path())) == ["a", "b"]
+def test_order_file_held_open_keeps_the_order(monkeypatch):
+    paths = [Path("a.json"), Path("b.json")]
+    for path in paths:
+        path.touch()
+    monkeypatch.setattr(os, "replace", raise_sharing_violation)
+    with pytest.raises(InputError, match="Close it in any program"):
+        save_order(Path(), paths[::-1])
+    assert list_scene_paths(Path()) == paths
 
 
 @pytest.mark.parametrize(

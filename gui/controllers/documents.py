@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from quadrica.model.document import edits
 from quadrica.model.document.fitted import replace_data
+from quadrica.model.document.remaining_data import describe_remaining_data
 from quadrica.model.document.row_edits import format_saved_rows
 from quadrica.model.document.scene import Scene
 from quadrica.model.formatting import escape_control_characters, quote_text
@@ -25,6 +26,7 @@ from ..rendering.export import FORMATS, build_figure, export_figure, render_imag
 from ..store import Store
 from ..tasks.modal import run_modal_task
 from ..widgets.messages import ask_choice, report_input_errors
+from .row_sources import list_source_paths
 from .tables import TableController
 
 
@@ -135,9 +137,8 @@ class DocumentController:
                     self.window, f"Save the scene{contents}", self._get_default_stem("scene"), "json"
                 )
             if path is not None:
-                run_modal_task(
-                    self.window, f"Saving {path.name}", lambda progress: save_scene(scene, path, progress)
-                )
+                write = partial(save_scene, scene, path, source_paths=list_source_paths(self.store))
+                run_modal_task(self.window, f"Saving {path.name}", write)
                 self.store.mark_saved(path)
                 add_recent_file(path)
                 remark = contents and f"{contents}. File ▸ Save a copy without the rows leaves them out."
@@ -154,7 +155,8 @@ class DocumentController:
                 self.window, "Save a copy without the rows", f"{stem}-no-rows", "json"
             ):
                 run_modal_task(self.window, f"Saving {path.name}", partial(save_scene, scene, path))
-                self.store.post_message(escape_control_characters(f"Saved {path}, without the rows."))
+                message = " ".join([f"Saved {path}.", *describe_remaining_data(self.store.scene)])
+                self.store.post_message(escape_control_characters(message))
 
     @cached_property
     def export_dialog(self) -> ExportDialog:

@@ -1,14 +1,18 @@
 """Presenting, and the commands on a deck."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Protocol
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from quadrica.model.document.fitted import replace_data
+from quadrica.model.document.remaining_data import describe_remaining_data
+from quadrica.model.document.row_edits import format_saved_rows
+from quadrica.model.document.scene import Scene
 from quadrica.model.formatting import escape_control_characters, format_list
-from quadrica.model.io.decks import Deck, append_scene, list_scene_paths, load_deck, reorder_scenes
+from quadrica.model.io.decks import Deck, append_scene, list_scene_paths, load_deck, save_order
 from quadrica.model.io.examples import EXAMPLES, load_example
 from quadrica.model.io.files import get_file_signature
 from quadrica.model.io.scene_file import save_scene
@@ -23,6 +27,7 @@ from ..state.slides import OpenSlide
 from ..store import Store
 from ..tasks.modal import run_modal_task
 from ..widgets.messages import ask_choice, report_input_errors
+from .row_sources import list_source_paths
 
 MAX_LISTED_PROBLEMS = 5
 
@@ -103,29 +108,36 @@ class LectureController:
         self.directory = Path(name).absolute()
         return self.directory
 
-    def _follow_renames(self, renamed: Mapping[Path, Path]) -> None:
-        self.store.document.follow_renames(renamed)
-        self.store.notify()
+    def _choose_rows(self, scene: Scene) -> Scene | None:
+        """Return `scene` with or without its rows, as the user chooses, or None if cancelled."""
+        if not scene.all_rows or (scene.has_sample and scene.all_rows.seed is not None):
+            return scene
+        text = (
+            f"The scene holds {format_saved_rows(scene)}, which anyone who gets the deck could read.\n\n"
+            + " ".join(describe_remaining_data(scene))
+        )
+        choices = {"Add without the rows": replace_data(scene, None), "Add with the rows": scene}
+        return choices.get(ask_choice(self.window, escape_control_characters(text), *choices, "Cancel"))
 
     def add_scene(self) -> None:
         """Save a copy of the current scene as the last of the deck."""
         with report_input_errors(self.window):
             self.store.require_valid_input()
-            if directory := self.directory or self.choose_deck():
-                scene = self.store.scene_to_save
-                path, renamed = run_modal_task(self.window, "Saving", partial(append_scene, directory, scene))
-                self._follow_renames(renamed)
+            directory = self.directory or self.choose_deck()
+            if directory and (scene := self._choose_rows(self.store.scene_to_save)):
+                append = partial(append_scene, directory, scene, source_paths=list_source_paths(self.store))
+                path = run_modal_task(self.window, "Saving", append)
                 self.store.post_message(escape_control_characters(f"Added {path}"))
 
     def edit_deck(self, *, choose_directory: bool = False) -> None:
-        """Show the open deck, or ask for one, and number its files in any new order."""
+        """Show the open deck, or ask for one, and save any new order."""
         with report_input_errors(self.window):
             if directory := (None if choose_directory else self.directory) or self.choose_deck():
                 dialog = DeckDialog(self.window, directory)
                 original_paths, is_accepted = list(dialog.paths), dialog.exec()
                 dialog.deleteLater()
                 if is_accepted and dialog.paths != original_paths:
-                    self._follow_renames(reorder_scenes(dialog.paths))
+                    save_order(directory, dialog.paths)
 
     def export_handout(self, *, has_answers: bool) -> None:
         """Write the open deck to a PDF file."""

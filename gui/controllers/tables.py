@@ -16,6 +16,7 @@ lazy from quadrica.model.io.tables.class_files import read_tables
 lazy from quadrica.model.io.tables.classification import Classification, classify_table
 lazy from quadrica.model.io.tables.csv_output import write_classification, write_dataset
 lazy from quadrica.model.io.tables.formats import open_text
+lazy from quadrica.model.io.tables.saved_options import read_table_for_scene
 lazy from quadrica.model.io.tables.source_table import link_table
 lazy from quadrica.model.io.tables.table import Table, parse_table
 
@@ -25,6 +26,7 @@ from ..store import Store
 from ..tasks.modal import run_modal_task
 from ..tasks.runner import TaskCancelledError
 from ..widgets.messages import ask_choice, report_input_errors
+from .row_sources import list_source_paths
 lazy from ..dialogs.classified import ClassifiedDialog
 lazy from ..dialogs.importing import ImportDialog, TableReader, describe_rows
 
@@ -87,9 +89,11 @@ class TableController:
         if dialog.exec() and dialog.scene:
             self._replace_scene(dialog.scene)
 
-    def _write_csv(self, title: str, stem: str, write: Callable[..., None]) -> None:
+    def _write_csv(
+        self, title: str, stem: str, write: Callable[..., None], source_paths: Sequence[Path]
+    ) -> None:
         def write_file(path: Path, progress: Progress) -> None:
-            with open_atomic_csv(path) as file:
+            with open_atomic_csv(path, source_paths) as file:
                 write(file, progress=progress)
 
         if path := choose_output_path(self.window, title, stem, "csv"):
@@ -103,7 +107,7 @@ class TableController:
             if not scene.data:
                 raise InputError("There are no data to save. Open a table or draw a sample first.")
             write = partial(write_dataset, data=scene.data, classes=scene.names, features=scene.features)
-            self._write_csv("Save the data", "data", write)
+            self._write_csv("Save the data", "data", write, list_source_paths(self.store))
 
     def classify(self) -> None:
         """Classify a table that the user chooses, show the result, and offer to save it."""
@@ -115,10 +119,20 @@ class TableController:
     def _classify_file(self, path: Path) -> None:
         scene, settings = self.store.scene, dict[str, Any]()
         model, label_name = scene.classifier, scene.data.label_name if scene.data else None
-        read = cache(partial(self._read_table, lambda *arguments: read_tables([path], *arguments)))
-        if len(sheets := self._run_with_remedies(read, settings).sources[0].sheets) > 1 and not settings:
+
+        @cache
+        def read(**overrides: Any) -> Table:
+            return run_modal_task(
+                self.window,
+                "Reading the table",
+                lambda progress: read_table_for_scene(path, scene, overrides, progress),
+            )
+
+        source = self._run_with_remedies(read, settings).sources[0]
+        if len(source.sheets) > 1 and not settings:
+            index = source.sheets.index(source.sheet) if source.sheet in source.sheets else 0
             settings["sheet"], is_chosen = QInputDialog.getItem(
-                self.window, "Classify a table", "Sheet", sheets, editable=False
+                self.window, "Classify a table", "Sheet", source.sheets, index, editable=False
             )
             if not is_chosen:
                 return
@@ -148,4 +162,4 @@ class TableController:
         dialog.deleteLater()
         if is_accepted:
             write = partial(write_classification, result=dialog.classification)
-            self._write_csv("Save the classified rows", f"{path.stem}-classified", write)
+            self._write_csv("Save the classified rows", f"{path.stem}-classified", write, [path])

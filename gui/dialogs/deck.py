@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QDialog, QListWidget, QPushButton, QWidget
 
 from quadrica.model.formatting import escape_control_characters
-from quadrica.model.io.decks import list_scene_paths
+from quadrica.model.io.decks import ORDER_FILE_NAME, list_scene_paths
 
 from ..theme import Role, em_to_pixels
 from ..widgets.controls import make_label
@@ -27,7 +27,7 @@ class DeckDialog(QDialog):
         moves = QPushButton("Move &up", autoDefault=False), QPushButton("Move &down", autoDefault=False)
         for button, step in zip(moves, (-1, 1)):
             button.clicked.connect(lambda _=False, step=step: self._move_scene(step))
-        hint = "A new order is saved by numbering the files." if self.paths else "The deck has no scenes yet."
+        hint = f"A new order is saved in {ORDER_FILE_NAME}." if self.paths else "The deck has no scenes yet."
         self.setLayout(
             make_column(
                 make_label(escape_control_characters(str(directory)), word_wrap=True),

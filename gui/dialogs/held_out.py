@@ -1,6 +1,5 @@
 """The dialog that chooses the test set."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,9 +9,8 @@ from quadrica.model.document import row_edits
 from quadrica.model.document.scene import Scene
 from quadrica.model.errors import InputError
 from quadrica.model.formatting import format_count
-from quadrica.model.io.tables.class_files import read_tables
 from quadrica.model.io.tables.conditions import COMPARISONS, Condition
-from quadrica.model.io.tables.options import DEFAULT_OPTIONS
+from quadrica.model.io.tables.saved_options import read_table_for_scene
 from quadrica.model.io.tables.source_table import (
     apply_test_set,
     attach_test_table,
@@ -35,9 +33,9 @@ def _describe_test_set(scene: Scene) -> str:
 
 
 def _read_test_table(scene: Scene, path: Path, progress: Progress) -> tuple[Scene, list[str]]:
-    source = get_source(scene)
-    options = replace(source.table.options, sheet=None) if source else DEFAULT_OPTIONS
-    table = read_tables([path], options, scale_progress(progress, 0, 0.7))
+    is_training_file = scene.data is not None and scene.data.source == path.name
+    overrides = {"sheet": None} if is_training_file else {}  # its saved sheet holds the training rows
+    table = read_table_for_scene(path, scene, overrides, scale_progress(progress, 0, 0.7))
     return attach_test_table(scene, table, scale_progress(progress, 0.7, 1))
 
 

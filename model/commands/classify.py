@@ -1,5 +1,6 @@
 """`quadrica classify`: classify the rows of a table."""
 
+import re
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -10,13 +11,15 @@ from ..arrays import Indices
 from ..io.files import open_atomic_csv
 from ..io.tables.classification import Classification, classify_table
 from ..io.tables.csv_output import write_classification
-from ..io.tables.table import read_table
+from ..io.tables.saved_options import read_table_for_scene
 from ..reports.classification import describe_classification
 from ..reports.text import format_text
 from .options import load_scene_argument
 from .output import print_json, print_notes, print_result
-from .overwrite import check_output_path, is_scene_content
-from .training_table import build_read_options
+from .overwrite import check_output_path
+from .training_table import get_read_overrides
+
+_HEADER_END = re.compile(rb',decision((?: \(new\))*),"?P\(.*,typicality\1\r?$')
 
 
 class ClassifyOutput(Struct, kw_only=True, omit_defaults=True):
@@ -43,16 +46,18 @@ def _build_output(result: Classification) -> ClassifyOutput:
     )
 
 
-def _is_csv_content(head: bytes) -> bool:
-    return b"\0" not in head and b"," in head and not is_scene_content(head)
+def _is_classification_content(head: bytes) -> bool:
+    """Test whether the header in `head` ends with the columns that `write_classification` adds."""
+    return _HEADER_END.search(head.partition(b"\n")[0]) is not None
 
 
 def run_command(arguments: Namespace) -> None:
     """Write the classified rows to `-o` or standard output, and print a summary."""
     if arguments.output:
-        check_output_path(arguments.output, [arguments.table, arguments.scene], "CSV file", _is_csv_content)
+        inputs = [arguments.table, arguments.scene]
+        check_output_path(arguments.output, inputs, "table that classify wrote", _is_classification_content)
     scene = load_scene_argument(arguments)
-    table = read_table(Path(arguments.table), build_read_options(arguments))
+    table = read_table_for_scene(Path(arguments.table), scene, get_read_overrides(arguments))
     result = classify_table(
         scene.classifier,
         table,
@@ -62,7 +67,7 @@ def run_command(arguments: Namespace) -> None:
         logarithms=scene.logarithms,
     )
     if arguments.output:
-        with open_atomic_csv(arguments.output) as file:
+        with open_atomic_csv(arguments.output, table.paths) as file:
             write_classification(file, result)
     elif not arguments.json:
         write_classification(sys.stdout.buffer, result)

@@ -13,6 +13,9 @@ SCENE_SIGNATURE = re.compile(
     rb'\{"format":\d+,"(title|note|features)":|\{.*"classes":\[\{[^{}]*"(mean|covariance)":', re.DOTALL
 )
 """The start of a saved scene, or of a handwritten one, without white space."""
+PDF_CREATOR = b"/Creator (" + "\ufeffQuadrica".encode("utf-16-be") + b")"
+"""Qt writes this entry directly after the title, at the start of the file."""
+MAX_LINE_BYTES = 2**24
 
 
 def check_output_path(
@@ -24,7 +27,7 @@ def check_output_path(
         output_path: The file to be written.
         input_paths: The operands that the command reads.
         kind: The output's name in the message, such as "scene".
-        is_same_kind: Tests the first 4,096 bytes of an existing file.
+        is_same_kind: Tests the lines of an existing file that start within its first 4,096 bytes.
     """
     if not os.path.isfile(output_path):
         return
@@ -34,15 +37,20 @@ def check_output_path(
         )
     try:
         with output_path.open("rb") as file:
-            head = file.read(4096)
+            head = file.read(4096) + file.readline(MAX_LINE_BYTES)
     except OSError as error:
         remedy = f"{CLOSE_REMEDY}, or choose" if isinstance(error, PermissionError) else "Choose"
         raise InputError(f"Cannot replace {output_path}: {error.strerror}. {remedy} another name.") from None
     if head and not is_same_kind(head):
-        raise InputError(
-            f"{output_path} exists and is not a {kind}, so it was not replaced. "
-            "Choose another name for the output, or delete that file first."
-        )
+        cause = f"is not a {kind}"
+    elif head.startswith(b"%PDF") and PDF_CREATOR not in head:
+        cause = "is a PDF file that Quadrica did not write"
+    else:
+        return
+    raise InputError(
+        f"{output_path} exists and {cause}, so it was not replaced. "
+        "Choose another name for the output, or delete that file first."
+    )
 
 
 def check_distinct_outputs(paths: Mapping[str, Path]) -> None:

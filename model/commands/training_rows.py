@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..document.fitted import replace_data
+from ..document.remaining_data import describe_remaining_data
 from ..document.row_edits import format_saved_rows, mark_test_rows, split_rows
 from ..document.scene import Scene
 from ..errors import InputError, Remedy
@@ -81,8 +82,9 @@ def attach_test_file(scene: Scene, test_path: Path | None, options: ReadOptions)
 
 
 def select_saved_rows(scene: Scene, omits_rows: bool) -> Scene:
-    """Return `scene` without its rows, or else with a note on standard error that it holds them."""
+    """Return `scene` with or without its rows, and note on standard error what it holds."""
     if omits_rows or not scene.all_rows:
+        print_notes(*describe_remaining_data(scene))
         return replace_data(scene, None)
     print_notes(f"The scene holds {format_saved_rows(scene)}. --no-data leaves them out.")
     return scene

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 from ..io.tables.class_files import read_tables
 from ..io.tables.options import ReadOptions, parse_missing_values
@@ -9,15 +10,21 @@ from ..io.tables.selection import Selection, SelectionOptions
 from .training_rows import select_training_rows
 
 
+def get_read_overrides(arguments: Namespace) -> dict[str, Any]:
+    """Return the fields of `ReadOptions` that `arguments` give."""
+    options = {
+        "sheet": arguments.sheet,
+        "decimal": arguments.decimal,
+        "percent": arguments.percent,
+        "transpose": arguments.transpose or None,
+        "missing_values": parse_missing_values(arguments.missing_values),
+    }
+    return {name: value for name, value in options.items() if value is not None}
+
+
 def build_read_options(arguments: Namespace) -> ReadOptions:
     """Return the options for reading a table that `arguments` give."""
-    return ReadOptions(
-        sheet=arguments.sheet,
-        decimal=arguments.decimal,
-        percent=arguments.percent,
-        transpose=arguments.transpose,
-        missing_values=parse_missing_values(arguments.missing_values),
-    )
+    return ReadOptions(**get_read_overrides(arguments))
 
 
 def load_training_table(arguments: Namespace) -> Selection:

@@ -1,8 +1,10 @@
-"""Decks: directories of scene files, in natural name order."""
+"""Decks: directories of scene files, in natural name order unless an order file gives another."""
 
+import math
 import os
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,10 +12,11 @@ from ..document.scene import Scene
 from ..errors import InputError
 from ..limits import MAX_DECK_BYTES, MAX_DECK_SCENES, check_limit
 from ..progress import Progress, ignore_progress
-from .files import CLOSE_REMEDY
+from .files import open_atomic, read_bytes
 from .scene_file import load, save_scene
 
-_NUMBER_PREFIX = re.compile(r"^\d+[-_ ]+(?=.+\.)")
+ORDER_FILE_NAME = "quadrica-deck.txt"
+"""It has the name of a scene file on each line."""
 
 
 @dataclass(frozen=True)
@@ -43,8 +46,20 @@ def _is_scene_entry(path: Path) -> bool:
     return path.is_file() or not path.exists()
 
 
+def _normalise_name(name: str) -> str:
+    """Return the file name `name` as one line, in a form that survives a copy to or from macOS."""
+    return unicodedata.normalize("NFC", name.rstrip().replace("\n", " "))
+
+
+def _read_order(directory: Path) -> dict[str, int]:
+    """Return the line index of each name in the order file of `directory`."""
+    path = directory / ORDER_FILE_NAME
+    lines = read_bytes(path).decode("utf-8-sig", "surrogateescape").split("\n") if path.is_file() else []
+    return {_normalise_name(line): index for index, line in enumerate(lines)}
+
+
 def list_scene_paths(directory: Path) -> list[Path]:
-    """Return the visible .json files in `directory`, with 2 before 10."""
+    """Return the visible .json files in `directory`: as in its order file, then with 2 before 10."""
     try:
         paths = [
             path
@@ -56,7 +71,10 @@ def list_scene_paths(directory: Path) -> list[Path]:
             f"Cannot read {directory}: {error.strerror}. Choose a directory of scenes."
         ) from None
     check_limit(len(paths), MAX_DECK_SCENES, "scenes in a deck", "Divide them between several directories.")
-    return sorted(paths, key=_get_sort_key)
+    order = _read_order(directory)
+    return sorted(
+        paths, key=lambda path: (order.get(_normalise_name(path.name), math.inf), _get_sort_key(path))
+    )
 
 
 def load_deck(directory: Path, progress: Progress = ignore_progress) -> Deck:
@@ -78,65 +96,27 @@ def load_deck(directory: Path, progress: Progress = ignore_progress) -> Deck:
     return Deck(tuple(slides), tuple(problems))
 
 
-def _undo_moves(moves: Sequence[tuple[Path, Path]]) -> bool:
-    """Reverse `moves`, and return whether all succeeded. After a failure, going on could replace a file."""
-    try:
-        for original, renamed in reversed(moves):
-            renamed.rename(original)
-    except OSError:
-        return False
-    return True
-
-
-def reorder_scenes(paths: Sequence[Path]) -> dict[Path, Path]:
-    """Number the files `paths` of one deck in the given order, and map each to its new path.
-
-    No file is replaced, and every file has a visible name at all times. A failure restores the old names.
-    """
-    width = max(2, len(str(len(paths))))
-    targets = {
-        path: path.with_name(f"{number:0{width}}-{_NUMBER_PREFIX.sub('', path.name)}")
-        for number, path in enumerate(paths, start=1)
-    }
-    suffix = os.urandom(4).hex()
-    staged = {
-        path: target.with_stem(f"{target.stem}-{suffix}")
-        for path, target in targets.items()
-        if path != target
-    }
-    moves, done = [*staged.items(), *((staged[path], targets[path]) for path in staged)], []
-    try:
-        for source, target in moves:
-            if os.path.lexists(target):
-                raise OSError(0, f"{target.name} already exists")
-            source.rename(target)
-            done.append((source, target))
-    except OSError as error:
-        state = "The order is unchanged." if _undo_moves(done) else "Some files keep a new name."
-        remedy = f"{CLOSE_REMEDY}, or copy" if isinstance(error, PermissionError) else "Copy"
-        raise InputError(
-            f"Cannot rename {source.name}: {error.strerror}. {state} "
-            f"{remedy} the deck to a directory that you may write to."
-        ) from None
-    return targets
+def save_order(directory: Path, paths: Sequence[Path]) -> None:
+    """Make `paths` the order of the deck in `directory`, with one atomic write and no change to any scene."""
+    with open_atomic(directory / ORDER_FILE_NAME) as file:
+        file.writelines(f"{_normalise_name(path.name)}\n".encode(errors="surrogateescape") for path in paths)
 
 
 def append_scene(
-    directory: Path, scene: Scene, progress: Progress = ignore_progress
-) -> tuple[Path, dict[Path, Path]]:
-    """Save `scene` as the last of the deck in `directory`.
+    directory: Path, scene: Scene, progress: Progress = ignore_progress, *, source_paths: Iterable[Path] = ()
+) -> Path:
+    """Save `scene` as the last of the deck in `directory`, and return its path.
 
-    Returns its path, and the new path of each file that had to be numbered to come before it.
+    `source_paths` is as in `save_scene`.
     """
     paths = list_scene_paths(directory)
     check_limit(len(paths) + 1, MAX_DECK_SCENES, "scenes in a deck", "Start another deck.")
     words = "-".join(re.findall(r"\w+", scene.title.lower()))[:40] or "scene"
-    last_number = re.match("[0-9]{1,9}", paths[-1].name) if paths else None
-    path = directory / f"{int(last_number[0]) + 1 if last_number else len(paths) + 1:02}-{words}.json"
+    numbers = [int(match[0]) for path in paths if (match := re.match("[0-9]{1,3}(?![0-9])", path.name))]
+    path = directory / f"{max([len(paths), *numbers]) + 1:02}-{words}.json"
     while os.path.lexists(path):
         path = path.with_stem(f"{path.stem}-2")
-    save_scene(scene, path, progress)
-    if not paths or _get_sort_key(paths[-1]) < _get_sort_key(path):
-        return path, {}
-    renamed = reorder_scenes([*paths, path])
-    return renamed.pop(path), renamed
+    save_scene(scene, path, progress, source_paths=source_paths)
+    if list_scene_paths(directory)[-1] != path:
+        save_order(directory, [*paths, path])
+    return path

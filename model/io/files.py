@@ -6,8 +6,8 @@ import logging
 import ntpath
 import os
 import re
-import shutil
-from collections.abc import Iterator
+import stat
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -77,17 +77,36 @@ def decode_text(content: bytes, name: str) -> str:
     return decoded.unicode_markup or ""
 
 
+def _restrict_mode(mode: int, group_id: int, source_paths: Iterable[Path]) -> int:
+    """Return `mode`, for a file of group `group_id`, without access for those who cannot read a source."""
+    for source_path in source_paths:
+        try:
+            source = source_path.stat()
+        except OSError:  # it was moved after it was read, so its readers are unknown
+            return mode & stat.S_IRWXU
+        if stat.S_ISREG(source.st_mode) and not source.st_mode & stat.S_IROTH:
+            is_group_allowed = source.st_mode & stat.S_IRGRP and source.st_gid == group_id
+            mode &= stat.S_IRWXU | (stat.S_IRWXG if is_group_allowed else 0)
+    return mode
+
+
 @contextmanager
-def open_atomic(path: Path) -> Iterator[BinaryIO]:
-    """Yield a temporary file that replaces `path` once it is completely written."""
+def open_atomic(path: Path, source_paths: Iterable[Path] = ()) -> Iterator[BinaryIO]:
+    """Yield a temporary file that replaces `path` once it is completely written.
+
+    Its mode lets nobody read it who cannot read all of `source_paths`, the files whose rows it holds.
+    """
     target = Path(os.path.realpath(path))
     temporary_path = target.parent / f".quadrica-{os.urandom(6).hex()}.part"
     try:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise OSError(0, "it is not a file that you may overwrite")
         with temporary_path.open("xb") as file:
-            if target.exists():
-                shutil.copymode(target, temporary_path)
+            status = os.fstat(file.fileno())
+            mode = stat.S_IMODE((target.stat() if target.exists() else status).st_mode)
+            mode = _restrict_mode(mode, status.st_gid, source_paths)
+            if mode != stat.S_IMODE(status.st_mode):
+                temporary_path.chmod(mode)
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -113,10 +132,10 @@ def open_atomic(path: Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def open_atomic_csv(path: Path) -> Iterator[BinaryIO]:
+def open_atomic_csv(path: Path, source_paths: Iterable[Path] = ()) -> Iterator[BinaryIO]:
     """Like `open_atomic`, but check the extension of `path` and write a byte order mark."""
     if path.suffix.lower() in NON_CSV_SUFFIXES:
         raise InputError(f"Rows are written as CSV, so {path.name} would not open. End the name in .csv.")
-    with open_atomic(path) as file:
+    with open_atomic(path, source_paths) as file:
         file.write(codecs.BOM_UTF8)  # without it, Excel reads the file in the local code page
         yield file

@@ -4,7 +4,7 @@ import binascii
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
@@ -75,9 +75,11 @@ def _read_base64_string(file: BinaryIO, file_size: int) -> memoryview:
             return buffer[:size]
 
 
-def save_scene(scene: Scene, path: Path, progress: Progress = ignore_progress) -> None:
-    """Write `scene` to `path` atomically."""
-    with open_atomic(path) as file:
+def save_scene(
+    scene: Scene, path: Path, progress: Progress = ignore_progress, *, source_paths: Iterable[Path] = ()
+) -> None:
+    """Write `scene` to `path` atomically. With rows, the file is no more readable than `source_paths`."""
+    with open_atomic(path, source_paths if scene.all_rows else ()) as file:
         file.writelines(_iterate_scene_chunks(scene))
         progress(1)
 

@@ -171,10 +171,11 @@ def test_scene_is_added_reordered_and_exported(app, deck, tmp_path):
     app.trigger_menu("Lecture", "Add this scene")
     app.expect_dialogs(move_last_up)
     app.trigger_menu("Lecture", "Reorder")
-    assert (app.store.document.path.name, app.store.detect_file_change()) == ("04-10.json", False)
+    assert (app.store.document.path.name, app.store.detect_file_change()) == ("10.json", False)
     app.expect_dialogs(tmp_path / "out.pdf", "OK")
     app.trigger_menu("Lecture", "Export a hand-out with answers")
-    assert (len(read_pages(tmp_path / "out.pdf")), "02-3.json" in app.messages[-1]) == (3, True)
+    assert (len(read_pages(tmp_path / "out.pdf")), "3.json" in app.messages[-1]) == (3, True)
+    assert (deck / "quadrica-deck.txt").read_text().split()[-1] == "10.json"
 
 
 def test_own_title_is_shown_and_outlives_an_edit(app):

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...document.scene import Scene
 from ...errors import InputError
-from ...formatting import escape_control_characters
+from ...formatting import escape_control_characters, format_list, quote_text
 from ...progress import Progress, ignore_progress
 from .column_parser import DECIMAL_MARKS
 from .escaping import normalise_name
@@ -40,6 +40,23 @@ def _has_feature_header(source: Source, scene: Scene) -> bool:
     return False
 
 
+def _describe_options(options: ReadOptions, overrides: Mapping[str, Any]) -> list[str]:
+    """Return a note on the `options` that were saved rather than given in `overrides`, if there are any."""
+    clauses = {
+        "sheet": f"the sheet is {quote_text(options.sheet or '')}",
+        "decimal": f"the decimal mark is a {options.decimal}",
+        "percent": f"12% is read as {12 if options.percent == 'number' else 0.12}",
+        "transpose": "each row is a feature",
+        "missing_values": f"the missing-value codes are {format_list(options.missing_values or ['none'])}",
+    }
+    applied = [
+        clause
+        for name, clause in clauses.items()
+        if name not in overrides and getattr(options, name) not in (None, False)
+    ]
+    return [escape_control_characters(f"As in the training table, {'; '.join(applied)}.")] if applied else []
+
+
 def read_table_for_scene(
     path: Path,
     scene: Scene,
@@ -66,11 +83,5 @@ def read_table_for_scene(
         and DECIMAL_MARKS.get(saved.decimal) not in table.decimal_marks
     ):
         table = parse_table(source, replace(table.options, decimal=None), progress)
-    notes = table.notes
-    if applied := [
-        f"{name} {value}".strip()
-        for name, value in table.options.format_options().items()
-        if name.replace("-", "_") not in overrides
-    ]:
-        notes += (escape_control_characters(f"Read as the training table was: {'; '.join(applied)}."),)
+    notes = (*table.notes, *_describe_options(table.options, overrides))
     return replace(table, paths=(path.absolute(),), notes=notes)

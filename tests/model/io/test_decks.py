@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from quadrica.model.errors import InputError
-from quadrica.model.io.decks import append_scene, list_scene_paths, load_deck, reorder_scenes
+from quadrica.model.io.decks import append_scene, list_scene_paths, load_deck, save_order
 from quadrica.model.io.examples import load_example
 from quadrica.model.io.scene_file import parse_scene, save_scene, serialise_scene
 from quadrica.model.plots.lecture import build_lecture
@@ -29,23 +29,43 @@ def test_deck_has_natural_order_and_skips_a_broken_file(tmp_path):
 @pytest.mark.parametrize("names", [[], ["1-a", "9-b"], ["intro", "summary"]])
 def test_added_scene_comes_last(tmp_path, names):
     write_scenes(tmp_path, *names)
-    path, _ = append_scene(tmp_path, replace(load_example("case2"), title="../A"))
+    path = append_scene(tmp_path, replace(load_example("case2"), title="../A"))
     assert (list_titles(tmp_path), list_scene_paths(tmp_path)[-1]) == ([*names, "../A"], path)
 
 
-def test_reordering_swaps_files_whose_names_collide(tmp_path):
-    write_scenes(tmp_path, "01-a", "02-a")
-    reorder_scenes(list_scene_paths(tmp_path)[::-1])
-    assert list_titles(tmp_path) == ["02-a", "01-a"]
+def read_files(directory):
+    return {path.name: path.read_bytes() for path in directory.glob("*.json")}
 
 
-def test_failed_reordering_restores_every_name(tmp_path):
-    write_scenes(tmp_path, "a", "b")
-    (tmp_path / "02-a.json").mkdir()
-    paths = list_scene_paths(tmp_path)
-    with pytest.raises(InputError, match="order is unchanged"):
-        reorder_scenes(paths[::-1])
-    assert list_scene_paths(tmp_path) == paths
+def test_adding_and_reordering_change_no_existing_file(tmp_path):
+    write_scenes(tmp_path, "3-class problem", "2027-01-08 quiz")
+    (tmp_path / "package.json").write_text('{"name": "site"}')
+    original = read_files(tmp_path)
+    for title in ("first", "second"):
+        append_scene(tmp_path, replace(load_example("case2"), title=title))
+    assert list_titles(tmp_path) == ["3-class problem", "2027-01-08 quiz", "first", "second"]
+    save_order(tmp_path, list_scene_paths(tmp_path)[::-1])
+    assert list_titles(tmp_path) == ["second", "first", "2027-01-08 quiz", "3-class problem"]
+    assert original.items() < read_files(tmp_path).items()
+
+
+def test_order_ignores_deleted_files_and_puts_new_ones_last(tmp_path):
+    write_scenes(tmp_path, "a10", "a2", "b", "é")
+    (tmp_path / "quadrica-deck.txt").write_bytes("\ufeffe\u0301.json\r\ngone.json\r\nb.json\r\n".encode())
+    assert list_titles(tmp_path) == ["é", "b", "a2", "a10"]
+
+
+def test_interrupted_reordering_keeps_the_previous_order(tmp_path):
+    write_scenes(tmp_path, "a", "b", "c")
+    save_order(tmp_path, list_scene_paths(tmp_path)[::-1])
+
+    def iterate_paths():
+        yield tmp_path / "b.json"
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        save_order(tmp_path, iterate_paths())
+    assert list_titles(tmp_path) == ["c", "b", "a"]
 
 
 def test_empty_and_oversized_decks_are_rejected(tmp_path):

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 from quadrica.model import InputError
 from quadrica.model.cache import Cache
-from quadrica.model.io.decks import append_scene, list_scene_paths, load_deck, reorder_scenes
+from quadrica.model.io.decks import append_scene, list_scene_paths, load_deck, save_order
 from quadrica.model.io.scene_file import parse_scene, serialise_scene
 from quadrica.model.plots.registry import PLOT_TYPES, create_plot_or_message
 from quadrica.model.plotting.artists import Rectangle
@@ -131,8 +131,8 @@ def test_deck_directories(fuzz):
             deck, paths = load_deck(directory), list_scene_paths(directory)
             assert len(deck.slides) + len(deck.problems) == len(paths)
             expected = [path.read_bytes() for path in reversed(paths)]
-            reorder_scenes(paths[::-1])
-            expected.append(append_scene(directory, deck.slides[0].scene)[0].read_bytes())
+            save_order(directory, paths[::-1])
+            expected.append(append_scene(directory, deck.slides[0].scene).read_bytes())
             return [path.read_bytes() for path in list_scene_paths(directory)] == expected
 
     fuzz(st.dictionaries(stems, contents, max_size=4), check, 0.2)
