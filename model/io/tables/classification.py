@@ -195,5 +195,5 @@ def classify_table(
         confusion,
         missing,
         incomplete_count,
-        notes,
+        [*table.notes, *notes],
     )
