@@ -6,7 +6,7 @@ import io
 import os
 import re
 import sys
-from argparse import SUPPRESS, Action, ArgumentParser, Namespace
+from argparse import SUPPRESS, Action, ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr
 from contextvars import copy_context
@@ -82,7 +82,7 @@ def _add_table_options(parser: ArgumentParser) -> None:
     add("--sheet", help="of a workbook, by name or number (default: the first visible one)")
     add("--decimal", choices=["point", "comma"], help="the decimal mark, for cells like 1,234")
     add("--percent", choices=["fraction", "number"], help="read 12%% as 0.12 (default) or as 12")
-    add("--transpose", action="store_true", help="the table has a row for each feature")
+    add("--transpose", action=BooleanOptionalAction, help="the table has a row for each feature")
     add("--missing-values", metavar="V,…", help="the codes for a missing value, or none (default: detected)")
 
 

@@ -1,6 +1,6 @@
 """The open document: its scene, the preview of an edit, the undo history and the file."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -41,11 +41,6 @@ class Document:
         """Record that the committed scene was written to `path`."""
         self._set_path(path)
         self.history.mark_saved()
-
-    def follow_renames(self, renamed: Mapping[Path, Path]) -> None:
-        """Adopt the new path if `renamed` maps this document's file to one."""
-        if self.path and self.path in renamed:
-            self.path = renamed[self.path]
 
     def detect_file_change(self) -> bool:
         """Return whether the file was changed or deleted since its last open or save; update `is_dirty`."""

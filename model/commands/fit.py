@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from functools import partial
+from pathlib import Path
 
 from msgspec import UNSET, Struct, UnsetType
 
@@ -129,7 +130,11 @@ def run_command(arguments: Namespace) -> None:
             f"--positive={quote_argument(first)}."
         )
     if output_path:
-        save_scene(select_saved_rows(fitted.select_best_view(scene), arguments.no_data), output_path)
+        save_scene(
+            select_saved_rows(fitted.select_best_view(scene), arguments.no_data),
+            output_path,
+            source_paths=map(Path, inputs),
+        )
     if arguments.json:
         print_json(_build_output(scene, dropped_features))
     else:

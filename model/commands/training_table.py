@@ -16,7 +16,7 @@ def get_read_overrides(arguments: Namespace) -> dict[str, Any]:
         "sheet": arguments.sheet,
         "decimal": arguments.decimal,
         "percent": arguments.percent,
-        "transpose": arguments.transpose or None,
+        "transpose": arguments.transpose,
         "missing_values": parse_missing_values(arguments.missing_values),
     }
     return {name: value for name, value in options.items() if value is not None}

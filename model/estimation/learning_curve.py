@@ -178,5 +178,6 @@ def learning_curve(
         progress: Receives the completed fraction.
     """
     return deque(
-        iterate_learning_curve(model, sizes, repeats, seed, Estimator(divisor, shrinkage, pooling), progress), maxlen=1
+        iterate_learning_curve(model, sizes, repeats, seed, Estimator(divisor, shrinkage, pooling), progress),
+        maxlen=1,
     )[0]

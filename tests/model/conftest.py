@@ -1,4 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import numpy as np
@@ -7,14 +6,14 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis.internal.conjecture import providers
 
 from quadrica.model import InputError
-from quadrica.model.io.tables import matrices
+from quadrica.model.io.tables import mat_variables, matrices
 
 
 @pytest.fixture
 def fuzz(request, monkeypatch):
     """Runs `check` on `--fuzz` seeded values of a strategy. It must return true or raise InputError."""
     # A process for each MAT-file would take minutes.
-    monkeypatch.setattr(matrices, "ProcessPoolExecutor", lambda *_: ThreadPoolExecutor(1))
+    monkeypatch.setattr(matrices, "load_variables", mat_variables.parse_variables)
     # Hypothesis also draws the literals of every imported local module. The examples would then depend on
     # which tests were collected and on unrelated source edits. It has no public setting for this.
     monkeypatch.setattr(providers, "_get_local_constants", providers.Constants)
