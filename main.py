@@ -20,9 +20,9 @@ from quadrica.model.commands.terminal_progress import show_progress, stop_progre
 from quadrica.model.document.scene import Scene
 from quadrica.model.document.view import LAYERS, PROJECTIONS, SHADES
 from quadrica.model.errors import InputError
-from quadrica.model.estimation.fitting import DIVISORS
-from quadrica.model.estimation.learning_curve import DEFAULT_REPEAT_COUNT
-from quadrica.model.io.examples import is_scene_file, load_scene_or_example
+from quadrica.model.estimation.estimator import DIVISORS
+from quadrica.model.estimation.simulation.learning_curve import DEFAULT_REPEAT_COUNT
+from quadrica.model.io.scenes.examples import is_scene_file, load_scene_or_example
 from quadrica.model.reports.digits import set_digit_count
 from quadrica.model.rules.families import RULE_TITLES
 lazy from quadrica.gui.app import get_application, launch, show_fatal_error
@@ -30,7 +30,7 @@ lazy from quadrica.gui.rendering.export import export_figure
 lazy from quadrica.gui.rendering.handout import export_handout
 lazy from quadrica.gui.rendering.write_up import encode_write_up
 lazy from quadrica.model.commands import classify, examples, export, fit, learning_curve, report
-lazy from quadrica.model.io.decks import Deck, load_deck
+lazy from quadrica.model.io.scenes.decks import Deck, load_deck
 lazy from quadrica.model.plots.lecture import build_lecture
 lazy from quadrica.model.plots.registry import PLOT_TYPES
 lazy from quadrica.model.plotting.page import PRESETS, Page

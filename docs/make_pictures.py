@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from quadrica.gui.app import get_application, make_window
 from quadrica.main import main
-from quadrica.model.io.examples import load_example
+from quadrica.model.io.scenes.examples import load_example
 
 PICTURES = Path(__file__).parent / "pictures"
 FIGURES = {"paper": "case5 --preset paper --shade posterior", "grey": "two-thresholds --preset grey"}

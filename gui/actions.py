@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from quadrica.model.document import edits
 from quadrica.model.document.view import LAYERS
 from quadrica.model.formatting import escape_control_characters
-from quadrica.model.io.examples import EXAMPLE_GROUPS, load_example
+from quadrica.model.io.scenes.examples import EXAMPLE_GROUPS, load_example
 from quadrica.model.rules.families import RULE_TITLES
 from quadrica.model.stats.cases import CASES, Case
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QPalette, QResiz
 from PySide6.QtWidgets import QMenuBar, QStackedWidget, QWidget
 
 from quadrica.model.document.view import SLIDE_PANELS
-from quadrica.model.io.examples import EXAMPLES, load_example
+from quadrica.model.io.scenes.examples import EXAMPLES, load_example
 
 from .controllers.recovery import RecoveryController
 from .plot.plot_panel import SECOND_PLOT_TITLES

@@ -9,7 +9,7 @@ from quadrica.model.formatting import truncate_text
 from quadrica.model.plotting.figure import MAX_PARAGRAPH_LENGTH, MAX_TITLE_LENGTH
 from quadrica.model.reports.blocks import Block
 from quadrica.model.reports.slides import ANSWER_PANELS, describe_slide, get_slide_title
-from quadrica.model.reports.solution import format_verdict
+from quadrica.model.reports.working.solution import format_verdict
 
 from .menus import add_plot_shortcuts
 from .plot.linked_plots import LinkedPlots

@@ -3,7 +3,7 @@
 from .classifier import Classifier
 from .errors import InputError
 from .estimation.array_fit import fit
-from .estimation.learning_curve import learning_curve
-from .io.scene_file import load
+from .estimation.simulation.learning_curve import learning_curve
+from .io.scenes.scene_file import load
 
 __all__ = ["Classifier", "InputError", "fit", "learning_curve", "load"]

@@ -12,7 +12,7 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 Array = NDArray[Any]
-type Rows = tuple[tuple[float, ...], ...]
+type NestedTuples = tuple[tuple[float, ...], ...]
 """A matrix as a hashable value."""
 
 EPSILON = float(np.finfo(float).eps)
@@ -35,7 +35,7 @@ def as_finite_array(values: ArrayLike, subject: str) -> Floats:
     return array
 
 
-def as_rows(matrix: Floats) -> Rows:
+def as_nested_tuples(matrix: Floats) -> NestedTuples:
     """Convert a 2-D array to nested tuples."""
     return tuple(map(tuple, matrix.tolist()))
 

@@ -1,6 +1,6 @@
-"""Validation of names and choices that users supply."""
+"""Validation of names and keywords that users supply."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from .errors import InputError
 from .formatting import format_list, quote_text
@@ -25,8 +25,17 @@ def find_name(name: str, names: Sequence[str], noun: str) -> int:
     )
 
 
-def validate_choice(value: str, choices: Iterable[str], noun: str) -> str:
-    """Return `value` in lower case, or raise InputError if it is not among `choices`."""
-    if (key := str(value).strip().lower()) not in choices:
-        raise InputError(f"There is no {noun} {quote_text(str(value))}. Use one of: {', '.join(choices)}.")
+def parse_keyword(value: str, allowed_values: Collection[str], noun: str) -> str:
+    """Return `value` in lower case, or raise InputError if it is not among `allowed_values`."""
+    key = str(value).strip().lower()
+    check_keywords([key if key in allowed_values else value], allowed_values, noun)
     return key
+
+
+def check_keywords(values: Iterable[object], allowed_values: Collection[str], noun: str) -> None:
+    """Raise InputError unless each of `values` is exactly one of `allowed_values`."""
+    for value in values:
+        if value not in allowed_values:
+            raise InputError(
+                f"There is no {noun} {quote_text(str(value))}. Use one of: {', '.join(allowed_values)}."
+            )

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from quadrica.gui.app import make_window
 from quadrica.gui.plot.plot_view import PlotView
-from quadrica.model.io.examples import load_example
+from quadrica.model.io.scenes.examples import load_example
 
 LEFT, NO_MODIFIER = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 

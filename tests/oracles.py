@@ -7,7 +7,7 @@ from scipy.special import softmax
 from scipy.stats import multivariate_normal
 
 from quadrica.model import Classifier
-from quadrica.model.io.scene_file import parse_scene
+from quadrica.model.io.scenes.scene_file import parse_scene
 
 I2 = np.eye(2)
 MARKUP_NAMES = ["<=50K", "set {a}", "R&D", "<b>x</b>", "50%_a", "=1+1"]

@@ -6,9 +6,9 @@ import msgspec
 import numpy as np
 
 from quadrica.model.commands.report_output import build_report_output
-from quadrica.model.document.fitted import build_fitted_scene
-from quadrica.model.estimation.dataset import Dataset
-from quadrica.model.estimation.fitting import Estimator
+from quadrica.model.data.dataset import Dataset
+from quadrica.model.document.fitting import build_fitted_scene
+from quadrica.model.estimation.estimator import Estimator
 from quadrica.model.stats.cases import parse_case
 
 

@@ -14,8 +14,8 @@ import pyreadstat
 from data_files import DATA_DIRECTORY
 from scipy.io import savemat
 
-from quadrica.model.io.tables.formats import open_content
 from quadrica.model.io.tables.options import ReadOptions
+from quadrica.model.io.tables.readers.formats import open_content
 from quadrica.model.io.tables.table import parse_table
 
 CASES = DATA_DIRECTORY / "cases"

@@ -19,10 +19,10 @@ from quadrica.main import main
 from quadrica.model import InputError
 from quadrica.model.document import edits
 from quadrica.model.io import files
-from quadrica.model.io.decks import load_deck
-from quadrica.model.io.examples import load_example
-from quadrica.model.io.scene_file import parse_scene
-from quadrica.model.io.tables import archives
+from quadrica.model.io.scenes.decks import load_deck
+from quadrica.model.io.scenes.examples import load_example
+from quadrica.model.io.scenes.scene_file import parse_scene
+from quadrica.model.io.tables.readers import archives
 from quadrica.model.plots.registry import create_plot
 from quadrica.model.plotting.style import Style
 

@@ -11,7 +11,7 @@ from pytest import approx
 
 from quadrica.main import main
 from quadrica.model import load
-from quadrica.model.io.examples import load_example
+from quadrica.model.io.scenes.examples import load_example
 
 BASE = "x,y,class\n0,0,A\n2,0,A\n0,2,A\n2,2,A\n4,0,B\n6,0,B\n4,2,B\n6,2,B\n"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from quadrica.model.io.scene_file import parse_scene
+from quadrica.model.io.scenes.scene_file import parse_scene
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

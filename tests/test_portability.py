@@ -14,8 +14,8 @@ import pytest
 
 from quadrica.main import main
 from quadrica.model import InputError, shell_quoting
-from quadrica.model.io.decks import list_scene_paths, save_order
 from quadrica.model.io.files import make_portable_stem, open_atomic
+from quadrica.model.io.scenes.decks import list_scene_paths, save_order
 
 TABLE = "x,y,class\n0,0,A\n2,0,A\n0,2,A\n2,3,A\n4,0,B\n6,0,B\n4,2,B\n6,3,B\n"
 CURVE = "learning-curve circle --sizes 5,9 --repeats 2"

@@ -109,7 +109,7 @@ def test_presentation_follows_the_window_to_another_screen():
     script = """
 from PySide6.QtTest import QTest
 from quadrica.gui.app import make_window
-from quadrica.model.io.examples import load_example
+from quadrica.model.io.scenes.examples import load_example
 window = make_window(load_example("case5"))
 window.show()
 for x in (10, 1610, 10):

@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 from quadrica.gui.menus import CommandAction
 from quadrica.gui.plot.plot_view import PlotView
 from quadrica.gui.widgets.number_table import NumberTable
-from quadrica.model.io.examples import EXAMPLES
+from quadrica.model.io.scenes.examples import EXAMPLES
 
 TEXTS = ["1", "2", "0", "-1", ".3", "1/3", "5", "1e-6", "1e9", "x", "", "?", "2I", "1,000", "[1 2; 2 1]"]
 POINT_SETS = ["A = {(1,2),(3,1),(2,4)} B = {(5,5),(7,4),(6,8)}", "{1,2,3} {4,6}", "<b>{("]

@@ -10,7 +10,7 @@ import sys
 from PySide6.QtCore import QStandardPaths, QTimer
 from quadrica.gui.app import *
 from quadrica.model.document import edits
-from quadrica.model.io.examples import load_example
+from quadrica.model.io.scenes.examples import load_example
 QStandardPaths.setTestModeEnabled(sys.platform != "linux")  # only Linux reads XDG_DATA_HOME
 
 window = make_window(load_example("case5"))

@@ -8,14 +8,14 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from quadrica.model.document import edits
-from quadrica.model.document.fitted import replace_data
+from quadrica.model.document.fitting import replace_data
 from quadrica.model.document.remaining_data import describe_remaining_data
 from quadrica.model.document.row_edits import format_saved_rows
 from quadrica.model.document.scene import Scene
 from quadrica.model.formatting import escape_control_characters, quote_text
-from quadrica.model.io.examples import is_scene_file, load_example
 from quadrica.model.io.files import get_file_signature
-from quadrica.model.io.scene_file import load, save_scene
+from quadrica.model.io.scenes.examples import is_scene_file, load_example
+from quadrica.model.io.scenes.scene_file import load, save_scene
 from quadrica.model.plots.registry import create_view_plots
 from quadrica.model.plotting.page import Page, build_page
 from quadrica.model.progress import Progress

@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from quadrica.model.analysis.validation import refit_by_procedure
 from quadrica.model.document import edits
-from quadrica.model.document.choices import refit_by_procedure
 from quadrica.model.document.scene import Scene
 from quadrica.model.errors import SingularError
-from quadrica.model.estimation.fitting import Estimator
+from quadrica.model.estimation.estimator import Estimator
 from quadrica.model.estimation.procedure import Procedure
 from quadrica.model.stats.cases import Case
 

@@ -7,15 +7,15 @@ from typing import Protocol
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from quadrica.model.document.fitted import replace_data
+from quadrica.model.document.fitting import replace_data
 from quadrica.model.document.remaining_data import describe_remaining_data
 from quadrica.model.document.row_edits import format_saved_rows
 from quadrica.model.document.scene import Scene
 from quadrica.model.formatting import escape_control_characters, format_list
-from quadrica.model.io.decks import Deck, append_scene, list_scene_paths, load_deck, save_order
-from quadrica.model.io.examples import EXAMPLES, load_example
 from quadrica.model.io.files import get_file_signature
-from quadrica.model.io.scene_file import save_scene
+from quadrica.model.io.scenes.decks import Deck, append_scene, list_scene_paths, load_deck, save_order
+from quadrica.model.io.scenes.examples import EXAMPLES, load_example
+from quadrica.model.io.scenes.scene_file import save_scene
 from quadrica.model.plots.lecture import build_lecture
 from quadrica.model.plotting.page import build_page
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from quadrica.model.document.scene import Scene
 from quadrica.model.errors import InputError
 from quadrica.model.formatting import escape_control_characters, quote_text
-from quadrica.model.io.scene_file import load
+from quadrica.model.io.scenes.scene_file import load
 from quadrica.model.progress import Progress
 
 from ..state.document import Document

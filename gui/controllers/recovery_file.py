@@ -10,7 +10,7 @@ from PySide6.QtCore import QLockFile, QStandardPaths
 
 from quadrica.model.document.scene import Scene
 from quadrica.model.io.files import open_atomic
-from quadrica.model.io.scene_file import save_scene
+from quadrica.model.io.scenes.scene_file import save_scene
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-lazy from quadrica.model.io.tables.source_table import get_source
+lazy from quadrica.model.document.tables.held_out import get_source
 
 from ..store import Store
 

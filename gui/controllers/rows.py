@@ -5,11 +5,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from quadrica.model.document import fitted, row_edits
-from quadrica.model.document.choices import repeat_choices
+from quadrica.model.analysis.validation import repeat_choices
+from quadrica.model.document import fitting as fitted
+from quadrica.model.document import row_edits
 from quadrica.model.document.view import View
 from quadrica.model.formatting import format_count
-lazy from quadrica.model.io.tables.reselection import change_columns, get_column_choice
+lazy from quadrica.model.document.tables.column_edits import change_columns, get_column_choice
 
 from ..store import Store
 from ..tasks.modal import run_modal_task

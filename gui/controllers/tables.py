@@ -12,12 +12,12 @@ from quadrica.model.errors import InputError
 from quadrica.model.io.files import open_atomic_csv
 from quadrica.model.io.tables.options import ReadOptions
 from quadrica.model.progress import Progress
+lazy from quadrica.model.document.tables.classification import Classification, classify_table
+lazy from quadrica.model.document.tables.csv_output import write_classification, write_dataset
+lazy from quadrica.model.document.tables.held_out import link_table
+lazy from quadrica.model.document.tables.saved_options import read_table_for_scene
 lazy from quadrica.model.io.tables.class_files import read_tables
-lazy from quadrica.model.io.tables.classification import Classification, classify_table
-lazy from quadrica.model.io.tables.csv_output import write_classification, write_dataset
-lazy from quadrica.model.io.tables.formats import open_text
-lazy from quadrica.model.io.tables.saved_options import read_table_for_scene
-lazy from quadrica.model.io.tables.source_table import link_table
+lazy from quadrica.model.io.tables.readers.formats import open_text
 lazy from quadrica.model.io.tables.table import Table, parse_table
 
 from ..dialogs.files import TABLE_PATTERNS, choose_input_path, choose_output_path

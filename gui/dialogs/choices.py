@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from quadrica.model.document.choices import get_procedure, refit_by_procedure
+from quadrica.model.analysis.validation import get_procedure, refit_by_procedure
 from quadrica.model.document.scene import Scene
 from quadrica.model.estimation.folds import FOLD_COUNT
 

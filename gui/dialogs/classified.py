@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialog, QWidget
 
+from quadrica.model.document.tables.classification import Classification
 from quadrica.model.formatting import format_count
-from quadrica.model.io.tables.classification import Classification
-from quadrica.model.reports.classification import describe_classification
+from quadrica.model.reports.study.classification import describe_classification
 
 from ..store import Store
 from ..theme import em_to_pixels

@@ -6,14 +6,14 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QApplication, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from quadrica.model.document.scene import Scene
-from quadrica.model.io.tables.reselection import (
+from quadrica.model.document.tables.column_edits import (
     ColumnChoice,
     change_columns,
     get_column_choice,
     list_feature_columns,
     list_label_columns,
 )
-from quadrica.model.io.tables.source_table import get_source
+from quadrica.model.document.tables.held_out import get_source
 
 from ..theme import Role, em_to_pixels
 from ..widgets.controls import ComboBox, make_button, make_label

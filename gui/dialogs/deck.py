@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QDialog, QListWidget, QPushButton, QWidget
 
 from quadrica.model.formatting import escape_control_characters
-from quadrica.model.io.decks import ORDER_FILE_NAME, list_scene_paths
+from quadrica.model.io.scenes.decks import ORDER_FILE_NAME, list_scene_paths
 
 from ..theme import Role, em_to_pixels
 from ..widgets.controls import make_label

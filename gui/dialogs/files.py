@@ -8,8 +8,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from quadrica.model.formatting import quote_text
-from quadrica.model.io.examples import TABLE_SUFFIXES
-from quadrica.model.io.files import make_portable_stem
+from quadrica.model.io.files import TABLE_SUFFIXES, make_portable_stem
 
 from ..widgets.messages import ask_choice
 

@@ -7,16 +7,16 @@ from PySide6.QtWidgets import QLineEdit, QRadioButton, QWidget
 
 from quadrica.model.document import row_edits
 from quadrica.model.document.scene import Scene
-from quadrica.model.errors import InputError
-from quadrica.model.formatting import format_count
-from quadrica.model.io.tables.conditions import COMPARISONS, Condition
-from quadrica.model.io.tables.saved_options import read_table_for_scene
-from quadrica.model.io.tables.source_table import (
+from quadrica.model.document.tables.held_out import (
     apply_test_set,
     attach_test_table,
     get_source,
     hold_out_matching_rows,
 )
+from quadrica.model.document.tables.saved_options import read_table_for_scene
+from quadrica.model.errors import InputError
+from quadrica.model.formatting import format_count
+from quadrica.model.io.tables.conditions import COMPARISONS, Condition
 from quadrica.model.progress import Progress, scale_progress
 
 from ..theme import Role, em_to_pixels

@@ -17,16 +17,21 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from quadrica.model.document import fitted
-from quadrica.model.document.choices import build_chosen_scene
+from quadrica.model.analysis.validation import build_chosen_scene
+from quadrica.model.document import fitting as fitted
 from quadrica.model.document.scene import Scene
 from quadrica.model.errors import InputError, Remedy
-from quadrica.model.estimation.fitting import DIVISORS, Estimator
+from quadrica.model.estimation.estimator import DIVISORS, Estimator
 from quadrica.model.estimation.procedure import Procedure
 from quadrica.model.formatting import format_count, format_list, quote_text
-from quadrica.model.io.tables.label_inference import infer_label
+from quadrica.model.io.tables.inference.label_inference import infer_label
+from quadrica.model.io.tables.inference.selection import (
+    Selection,
+    SelectionOptions,
+    infer_features,
+    select_rows,
+)
 from quadrica.model.io.tables.options import ReadOptions, parse_missing_values
-from quadrica.model.io.tables.selection import Selection, SelectionOptions, infer_features, select_rows
 from quadrica.model.io.tables.table import Table
 from quadrica.model.limits import MAX_FEATURES
 from quadrica.model.progress import Progress, scale_progress

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QWidget
 from quadrica.model.errors import InputError
 from quadrica.model.formatting import format_coordinate
 from quadrica.model.geometry.viewport import ViewLimits, validate_view_limits
-from quadrica.model.io.number_literals import parse_number
+from quadrica.model.io.literals.number_literals import parse_number
 
 from ..store import Store
 from ..theme import Role

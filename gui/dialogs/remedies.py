@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from quadrica.model.errors import InputError
-from quadrica.model.estimation.fitting import Estimator
+from quadrica.model.estimation.estimator import Estimator
 from quadrica.model.stats.cases import Case, parse_case
 
 

@@ -4,12 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
-from quadrica.model.document.fitted import build_fitted_scene, select_best_view
+from quadrica.model.document.fitting import build_fitted_scene, select_best_view
 from quadrica.model.document.scene import Scene
 from quadrica.model.errors import InputError
-from quadrica.model.estimation.fitting import DIVISORS, Estimator
+from quadrica.model.estimation.estimator import DIVISORS, Estimator
 from quadrica.model.formatting import format_count, format_list
-from quadrica.model.io.point_sets import parse_training_points
+from quadrica.model.io.literals.point_sets import parse_training_points
 from quadrica.model.limits import MAX_CLASSES
 from quadrica.model.stats.cases import CASES, FULL, parse_case
 

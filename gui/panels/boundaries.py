@@ -5,15 +5,15 @@ from contextlib import nullcontext
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from quadrica.model.reports.blocks import Block, Paragraph
-from quadrica.model.reports.coefficient_digits import use_coefficient_digits
-from quadrica.model.reports.discriminants import describe_discriminants, describe_simplifications
-from quadrica.model.reports.equations import (
+from quadrica.model.reports.report import describe_details
+from quadrica.model.reports.working.coefficient_digits import use_coefficient_digits
+from quadrica.model.reports.working.discriminants import describe_discriminants, describe_simplifications
+from quadrica.model.reports.working.equations import (
     describe_boundary,
     describe_intervals,
     describe_reject_region,
     list_pairs,
 )
-from quadrica.model.reports.report import describe_details
 
 from ..store import Store
 from ..tasks.runner import Job

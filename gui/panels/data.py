@@ -5,28 +5,28 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from quadrica.model.document import fitted
-from quadrica.model.document.choices import validate_scene
+from quadrica.model.analysis.validation import cross_validate_scene
+from quadrica.model.document import fitting as fitted
 from quadrica.model.document.scene import Scene
-from quadrica.model.estimation.cross_validation import Validation
-from quadrica.model.estimation.fitting import Estimator
+from quadrica.model.estimation.estimator import Estimator
 from quadrica.model.estimation.row_pool import EXCLUDED
+from quadrica.model.estimation.validation.cross_validation import Validation
 from quadrica.model.formatting import format_count, format_list, quote_text
 from quadrica.model.progress import Progress
-from quadrica.model.reports.analysis import (
+from quadrica.model.reports.blocks import Block, Paragraph
+from quadrica.model.reports.estimation import describe_estimate, describe_estimation_steps
+from quadrica.model.reports.study.data_errors import (
+    describe_case_comparison,
+    describe_class_rates,
+    describe_data_errors,
+)
+from quadrica.model.reports.study.held_out import describe_held_out_rows
+from quadrica.model.reports.study.statistics import (
     describe_assumptions,
     describe_canonical_analysis,
     describe_feature_tests,
     has_analysis,
 )
-from quadrica.model.reports.blocks import Block, Paragraph
-from quadrica.model.reports.data_errors import (
-    describe_case_comparison,
-    describe_class_rates,
-    describe_data_errors,
-)
-from quadrica.model.reports.estimation import describe_estimate, describe_estimation_steps
-from quadrica.model.reports.held_out import describe_held_out_rows
 from quadrica.model.stats.cases import CASES, Case
 
 from ..controllers.fitting import choose_from_data, refit_scene, switch_case
@@ -209,14 +209,14 @@ class DataPanel(QWidget):
                 message = f"No rows belong to {names}, so no case can be fitted. Remove it first."
                 yield [Paragraph(message, "warning"), *error_blocks]
                 return
-            if len(scene.names) > 2 and (validation := validate_scene(scene, progress)):
+            if len(scene.names) > 2 and (validation := cross_validate_scene(scene, progress)):
                 steps += describe_class_rates(scene, validation)
             if scene.automatic:  # leave-one-out after a choice would flatter every case
                 yield [*error_blocks, *steps]
                 return
             yield [*error_blocks, *describe_case_comparison(scene, validations), *steps]
             for case in [case for case in CASES if case not in validations]:
-                validations[case] = fitted.validate_case(scene, case, progress)
+                validations[case] = fitted.cross_validate_case(scene, case, progress)
                 yield [*error_blocks, *describe_case_comparison(scene, validations), *steps]
 
         return compute_blocks

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from quadrica.model.progress import Progress
 from quadrica.model.reports.blocks import Block
-from quadrica.model.reports.data_errors import describe_data_errors
 from quadrica.model.reports.estimation import describe_estimate
-from quadrica.model.reports.held_out import describe_held_out_rows
 from quadrica.model.reports.performance import describe_performance, iterate_performance
+from quadrica.model.reports.study.data_errors import describe_data_errors
+from quadrica.model.reports.study.held_out import describe_held_out_rows
 from quadrica.model.rules.families import RULE_TITLES
 
 from ..store import Store

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QWidget
 from quadrica.model.document import edits
 from quadrica.model.errors import InputError
 from quadrica.model.formatting import format_list
-from quadrica.model.io.matrix_literals import parse_points
+from quadrica.model.io.literals.matrix_literals import parse_points
 from quadrica.model.reports.blocks import Block, Paragraph
-from quadrica.model.reports.solution import describe_solution
+from quadrica.model.reports.working.solution import describe_solution
 
 from ..controllers import editing
 from ..store import Store

@@ -9,10 +9,10 @@ from quadrica.model.document import edits
 from quadrica.model.document.scene import format_point_name
 from quadrica.model.errors import InputError
 from quadrica.model.formatting import format_number
-from quadrica.model.io.matrix_literals import parse_points
-from quadrica.model.io.number_literals import format_exact
+from quadrica.model.io.literals.matrix_literals import parse_points
+from quadrica.model.io.literals.number_literals import format_exact
 from quadrica.model.reports.digits import adjust_digits
-from quadrica.model.reports.solution import PointResult, classify_points
+from quadrica.model.reports.working.solution import PointResult, classify_points
 
 from ..controllers import editing
 from ..store import Store

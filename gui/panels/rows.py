@@ -7,18 +7,18 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from quadrica.model.arrays import Indices
-from quadrica.model.document.choices import get_procedure
-from quadrica.model.document.row_diagnostics import (
+from quadrica.model.analysis.row_diagnostics import (
     DOUBTFUL_POSTERIOR,
     ROW_FILTERS,
     RowDiagnostics,
     diagnose_rows,
 )
+from quadrica.model.analysis.validation import get_procedure
+from quadrica.model.arrays import Indices
 from quadrica.model.estimation.row_pool import EXCLUDED
 from quadrica.model.formatting import format_count, format_list, format_number
 from quadrica.model.progress import Progress
-from quadrica.model.reports.data_errors import get_validation_name
+from quadrica.model.reports.study.data_errors import get_validation_name
 from quadrica.model.stats.gaussians import OUTLIER_TYPICALITY
 
 from ..controllers import rows as row_commands

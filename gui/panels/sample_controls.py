@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from quadrica.model.estimation.simulation import FAN_SIZE
+from quadrica.model.estimation.simulation.sampled_moments import FAN_SIZE
 
 from ..controllers.sampling import draw_next_sample
 from ..store import Store

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from quadrica.model.cache import Cache
-from quadrica.model.estimation.dataset import Dataset
+from quadrica.model.data.dataset import Dataset
 from quadrica.model.plots.feature_space import FeatureSpacePlot
 from quadrica.model.plots.layers.rows import find_nearest_row, locate_rows
 from quadrica.model.plots.pairs import PairsPlot

@@ -9,8 +9,8 @@ from PySide6.QtGui import QPainter
 
 from quadrica.model.document.scene import Scene
 from quadrica.model.errors import InputError
-from quadrica.model.io.decks import Deck
 from quadrica.model.io.files import open_atomic
+from quadrica.model.io.scenes.decks import Deck
 from quadrica.model.plots.registry import create_view_plots
 from quadrica.model.plotting.figure import Figure
 from quadrica.model.plotting.page import Page

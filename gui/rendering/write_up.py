@@ -10,7 +10,6 @@ from quadrica.model.document.scene import Scene
 from quadrica.model.plots.registry import create_view_plots
 from quadrica.model.plotting.page import build_page
 from quadrica.model.progress import Progress, ignore_progress, scale_progress
-from quadrica.model.reports.html import PRINT_STYLE
 from quadrica.model.reports.write_up import (
     FIGURE_SIZE,
     TEXT_WIDTH,
@@ -19,6 +18,7 @@ from quadrica.model.reports.write_up import (
     format_document,
     format_sections,
 )
+from quadrica.model.reports.writers.html import PRINT_STYLE
 
 from .export import build_figure, encode_figure
 from .fonts import measure_text

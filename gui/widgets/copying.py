@@ -9,19 +9,19 @@ from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
 from quadrica.model.document.scene import Scene
 from quadrica.model.errors import InputError
 from quadrica.model.progress import Progress
-from quadrica.model.reports.analysis import describe_analysis, has_analysis
 from quadrica.model.reports.blocks import Block
-from quadrica.model.reports.discriminants import describe_parameters
-from quadrica.model.reports.html import format_clipboard_html
-from quadrica.model.reports.latex import format_latex
 from quadrica.model.reports.report import (
     describe_boundaries,
     describe_errors,
     describe_row_errors,
     describe_working,
 )
-from quadrica.model.reports.solution import describe_solution
-from quadrica.model.reports.text import format_text
+from quadrica.model.reports.study.statistics import describe_analysis, has_analysis
+from quadrica.model.reports.working.discriminants import describe_parameters
+from quadrica.model.reports.working.solution import describe_solution
+from quadrica.model.reports.writers.html import format_clipboard_html
+from quadrica.model.reports.writers.latex import format_latex
+from quadrica.model.reports.writers.text import format_text
 
 from ..store import Store
 from ..tasks.modal import run_modal_task

@@ -4,7 +4,7 @@ import numpy as np
 
 from quadrica.model.arrays import Floats
 from quadrica.model.document import edits
-from quadrica.model.io.matrix_literals import parse_matrix, parse_r_alternative
+from quadrica.model.io.literals.matrix_literals import parse_matrix, parse_r_alternative
 
 from ..store import Store
 from .buffered_table import BufferedTable

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from quadrica.model.formatting import format_number
-from quadrica.model.io.number_literals import format_exact
+from quadrica.model.io.literals.number_literals import format_exact
 
 from ..theme import Role, em_to_pixels
 from .font_metrics import get_font_metrics

@@ -10,7 +10,7 @@ from quadrica.model.arrays import Floats
 from quadrica.model.document import edits
 from quadrica.model.document.scene import Scene
 from quadrica.model.errors import InputError
-from quadrica.model.io.number_literals import format_exact
+from quadrica.model.io.literals.number_literals import format_exact
 
 from ..store import Store
 from ..theme import Role

@@ -15,8 +15,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
-from quadrica.model.reports.blocks import Block, Table
-from quadrica.model.reports.html import PADDING, HtmlStyle, format_html, list_links, split_table
+from quadrica.model.reports.blocks import Block, TableBlock
+from quadrica.model.reports.writers.html import PADDING, HtmlStyle, format_html, list_links, split_table
 
 from ..store import Store
 from ..theme import Role, get_colour, get_tint
@@ -113,7 +113,7 @@ class ReportView(QTextBrowser):
         blocks: list[Block] = []
         for block in self._get_blocks():
             blocks += (
-                split_table(block, max_width, metrics.get_width) if isinstance(block, Table) else [block]
+                split_table(block, max_width, metrics.get_width) if isinstance(block, TableBlock) else [block]
             )
         self._links = list_links(blocks)
         self._set_html(format_html(blocks, self._get_style(), self._selected_link))

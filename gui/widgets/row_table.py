@@ -15,8 +15,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
+from quadrica.model.analysis.row_diagnostics import SORT_KEYS, RowDiagnostics
 from quadrica.model.arrays import Indices
-from quadrica.model.document.row_diagnostics import SORT_KEYS, RowDiagnostics
 from quadrica.model.document.row_edits import PAINTED_LINE
 from quadrica.model.estimation.row_pool import EXCLUDED
 from quadrica.model.formatting import format_number

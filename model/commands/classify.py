@@ -8,12 +8,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from ..arrays import Indices
+from ..document.tables.classification import Classification, classify_table
+from ..document.tables.csv_output import write_classification
+from ..document.tables.saved_options import read_table_for_scene
 from ..io.files import open_atomic_csv
-from ..io.tables.classification import Classification, classify_table
-from ..io.tables.csv_output import write_classification
-from ..io.tables.saved_options import read_table_for_scene
-from ..reports.classification import describe_classification
-from ..reports.text import format_text
+from ..reports.study.classification import describe_classification
+from ..reports.writers.text import format_text
 from .options import load_scene_argument
 from .output import print_json, print_notes, print_result
 from .overwrite import check_output_path

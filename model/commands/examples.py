@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from ..io.examples import EXAMPLES, load_example
+from ..io.scenes.examples import EXAMPLES, load_example
 
 
 def run_command(arguments: Namespace) -> None:

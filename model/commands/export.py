@@ -7,21 +7,22 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from ..api.options import SceneOptions, apply_options, convert_matrix
 from ..document import edits
 from ..document.scene import Scene
 from ..document.view import CAMERA_PLOTS, LAYERS, View
 from ..errors import InputError, Remedy
 from ..formatting import quote_text
-from ..geometry.camera import validate_camera
+from ..geometry.three_d.camera import validate_camera
 from ..geometry.viewport import validate_view_limits
 from ..plotting.page import Page, build_page
 from ..plotting.projection import follow_curves
 from ..rules.families import parse_rule_name
-from ..validation import find_name, validate_choice
-from .options import apply_scene_options, load_scene_argument, parse_matrix_option
+from ..validation import find_name, parse_keyword
+from .options import load_scene_argument, select_options
 from .output import print_notes
 from .overwrite import check_output_path
-lazy from ..io.decks import Deck, load_deck
+lazy from ..io.scenes.decks import Deck, load_deck
 lazy from ..plots.lecture import build_lecture
 
 SIZE_PATTERN = re.compile(r"(\d*\.?\d+)(?:(?:cm)?[x×*,](\d*\.?\d+))?(px|cm)?")
@@ -44,7 +45,7 @@ def _build_view(scene: Scene, arguments: Namespace) -> View:
             )
         view = replace(view, axes=(axes[0], axes[1]) if feature_count > 1 else view.axes)
     if arguments.through is not None:
-        coordinates = parse_matrix_option(arguments.through, "--through")
+        coordinates = convert_matrix(arguments.through, "through")
         through = edits.validate_point(coordinates, feature_count, "--through")
         if arguments.projection not in (None, "slice"):
             raise InputError("--through positions a slice. Omit it, or use --projection slice.")
@@ -57,12 +58,12 @@ def _build_view(scene: Scene, arguments: Namespace) -> View:
     if arguments.priors or arguments.case:
         view = follow_curves(scene, view)
     if arguments.view is not None:
-        limits = validate_view_limits(parse_matrix_option(arguments.view, "--view").ravel())
+        limits = validate_view_limits(convert_matrix(arguments.view, "view").ravel())
         view = replace(view, limits=limits, equal_axes=False)
     if arguments.equal_axes:
         view = replace(view, equal_axes=True)
     if arguments.layers is not None:
-        layers = (validate_choice(layer, LAYERS, "layer") for layer in arguments.layers.split(",") if layer)
+        layers = (parse_keyword(layer, LAYERS, "layer") for layer in arguments.layers.split(",") if layer)
         view = replace(view, layers=frozenset(layers))
     if arguments.compare is not None:
         view = replace(view, compare=parse_rule_name(arguments.compare))
@@ -74,7 +75,7 @@ def _build_view(scene: Scene, arguments: Namespace) -> View:
     if arguments.camera is not None:
         if not {view.plot, view.beside} & {*CAMERA_PLOTS}:
             raise InputError("--camera applies to a 3-D plot. Add --plot surface or --plot space.")
-        camera = validate_camera(parse_matrix_option(arguments.camera, "--camera"))
+        camera = validate_camera(convert_matrix(arguments.camera, "camera"))
         view = replace(view, cameras=frozendict.fromkeys(CAMERA_PLOTS, camera))
     return view.restrict_to_sizes(feature_count, len(scene.points))
 
@@ -98,7 +99,7 @@ def _load_deck(arguments: Namespace) -> Deck:
     slides, problems = [], list(deck.problems)
     for slide in deck.slides:
         try:
-            scene = apply_scene_options(slide.scene, arguments)
+            scene = apply_options(slide.scene, **select_options(arguments, SceneOptions))
             slides.append(replace(slide, scene=replace(scene, view=_build_view(scene, arguments))))
         except InputError as error:
             problems.append(f"Skipped {slide.name}: {error}")

@@ -6,23 +6,24 @@ from pathlib import Path
 
 from msgspec import UNSET, Struct, UnsetType
 
+from ..analysis.canonical import BoxTest, CanonicalAnalysis, FeatureTests
+from ..analysis.validation import build_chosen_scene, cross_validate_scene
+from ..api.options import DecisionOptions, apply_options
 from ..arrays import Floats, Indices
-from ..document import fitted
-from ..document.choices import build_chosen_scene, validate_scene
+from ..document import fitting as fitted
 from ..document.scene import Scene
 from ..errors import InputError
-from ..estimation.canonical import BoxTest, CanonicalAnalysis, FeatureTests
 from ..estimation.procedure import parse_procedure
-from ..estimation.rates import ClassRates, count_errors
+from ..estimation.validation.rates import ClassRates, count_errors
 from ..formatting import quote_text
-from ..io.examples import TABLE_SUFFIXES
-from ..io.point_sets import parse_training_points
-from ..io.scene_file import save_scene
-from ..reports.held_out import count_test_confusion
+from ..io.files import TABLE_SUFFIXES
+from ..io.literals.point_sets import parse_training_points
+from ..io.scenes.scene_file import save_scene
 from ..reports.report import build_fit_report
-from ..reports.text import format_text
+from ..reports.study.held_out import count_test_confusion
+from ..reports.writers.text import format_text
 from ..shell_quoting import quote_argument
-from .options import apply_decision_options
+from .options import select_options
 from .output import print_json, print_notes, print_result
 from .overwrite import check_output_path, is_scene_content
 from .training_rows import ROW_OPTIONS, attach_test_file, select_saved_rows
@@ -66,7 +67,7 @@ class FitOutput(Struct, kw_only=True):
 
 
 def _build_output(scene: Scene, dropped_features: tuple[str, ...]) -> FitOutput:
-    data, validation = scene.data, validate_scene(scene)
+    data, validation = scene.data, cross_validate_scene(scene)
     assert data is not None and validation is not None
     test_confusion = count_test_confusion(scene)
     return FitOutput(
@@ -115,7 +116,7 @@ def run_command(arguments: Namespace) -> None:
         raise InputError("--log, --exclude-rows and a test set need a TABLE. Give one instead of --points.")
     else:
         rows, dropped_features = parse_training_points(arguments.points, arguments.classes), ()
-    configure = partial(apply_decision_options, arguments=arguments)
+    configure = partial(apply_options, **select_options(arguments, DecisionOptions))
     if arguments.tables:
         scene = build_chosen_scene(
             *rows, procedure, configure, pool=selection.pool, logarithms=selection.logarithms

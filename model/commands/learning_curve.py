@@ -4,11 +4,12 @@ from argparse import Namespace
 
 from msgspec import Struct
 
+from ..api.options import convert_matrix
 from ..arrays import Floats
-from ..estimation.learning_curve import learning_curve
+from ..estimation.simulation.learning_curve import learning_curve
 from ..reports.estimation import describe_learning_curve
-from ..reports.text import format_text
-from .options import load_scene_argument, parse_matrix_option
+from ..reports.writers.text import format_text
+from .options import load_scene_argument
 from .output import format_json
 from .result_file import select_result_format, write_result
 
@@ -30,9 +31,7 @@ def run_command(arguments: Namespace) -> None:
     """Print or write the curve as a table or as JSON."""
     result_format = select_result_format(arguments, ("json",))
     scene = load_scene_argument(arguments)
-    sizes = (
-        None if arguments.sizes is None else parse_matrix_option(arguments.sizes, "--sizes").ravel().tolist()
-    )
+    sizes = None if arguments.sizes is None else convert_matrix(arguments.sizes, "sizes").ravel().tolist()
     curve = learning_curve(
         scene.classifier,
         sizes,

@@ -7,19 +7,20 @@ from dataclasses import replace
 from operator import methodcaller
 from pathlib import Path
 
+from ..api.options import convert_matrix
 from ..document import edits
 from ..document.scene import Scene
 from ..io.files import open_atomic
 from ..progress import Progress
 from ..reports.report import build_scene_report
-from ..reports.text import format_text
 from ..reports.write_up import HTML_SIGNATURE, WriteUp, build_write_up
+from ..reports.writers.text import format_text
 from ..shell_quoting import join_arguments
-from .options import load_scene_argument, parse_matrix_option
+from .options import load_scene_argument
 from .output import format_json
 from .overwrite import check_distinct_outputs, check_output_path
 from .result_file import select_result_format, write_result
-lazy from ..reports.latex import format_latex
+lazy from ..reports.writers.latex import format_latex
 lazy from .report_output import build_report_output
 
 SIGNATURES = frozendict(html=HTML_SIGNATURE.encode(), pdf=b"%PDF")
@@ -54,7 +55,7 @@ def run_command(arguments: Namespace, encode_report: Callable[[WriteUp, str], by
     check_distinct_outputs({option: path for option, path in options.items() if path})
     scene = load_scene_argument(arguments)
     if arguments.point:
-        points = [parse_matrix_option(text, "--point", allows_missing=True) for text in arguments.point]
+        points = [convert_matrix(text, "point", allows_missing=True) for text in arguments.point]
         scene = edits.add_points(replace(scene, points=()), points)
     if paths:
         _write_files(

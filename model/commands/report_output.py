@@ -6,22 +6,22 @@ import numpy as np
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
+from ..analysis.validation import cross_validate_scene
 from ..arrays import Floats, Indices
 from ..classifier import Classifier
-from ..document.choices import validate_scene
 from ..document.sampling import estimate_from_sample
 from ..document.scene import Scene, TestPoint
 from ..errors import InputError
-from ..estimation.cross_validation import Validation, count_training_confusion
-from ..estimation.rates import count_errors
+from ..estimation.validation.cross_validation import Validation, count_confusion
+from ..estimation.validation.rates import count_errors
 from ..geometry.conics import compute_boundary, expand_score
 from ..geometry.thresholds import find_thresholds
 from ..metrics.bounds import ErrorBounds
 from ..metrics.separation import compute_separation
-from ..reports.equations import list_pairs
-from ..reports.held_out import count_test_confusion
 from ..reports.performance import iterate_performance
-from ..reports.solution import PointResult, classify_points
+from ..reports.study.held_out import count_test_confusion
+from ..reports.working.equations import list_pairs
+from ..reports.working.solution import PointResult, classify_points
 from ..rules.families import RULE_TITLES
 from .validation_output import build_validation_keys
 
@@ -199,7 +199,7 @@ def build_report_output(scene: Scene) -> ReportOutput:
     if (test_confusion := count_test_confusion(scene)) is not None:
         output.test_errors, output.test_confusion = count_errors(test_confusion), test_confusion
     if scene.is_estimate and scene.data:
-        validation = validate_scene(scene) or Validation(count_training_confusion(model, scene.data), None)
+        validation = cross_validate_scene(scene) or Validation(count_confusion(model, scene.data), None)
         output = replace(output, **build_validation_keys(scene, validation))
     if scene.has_sample:
         output.estimate = _build_estimate_output(scene)

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..formatting import escape_control_characters
-from ..io.examples import TABLE_SUFFIXES
-from ..io.files import open_atomic
+from ..io.files import TABLE_SUFFIXES, open_atomic
 from .output import print_result
 from .overwrite import check_output_path
 

@@ -6,21 +6,21 @@ from pathlib import Path
 
 import numpy as np
 
-from ..document.fitted import replace_data
+from ..api.options import convert_matrix
+from ..document.fitting import replace_data
 from ..document.remaining_data import describe_remaining_data
 from ..document.row_edits import format_saved_rows, mark_test_rows, split_rows
 from ..document.scene import Scene
+from ..document.tables.encodings import take_logarithms
+from ..document.tables.held_out import attach_test_table
 from ..errors import InputError, Remedy
 from ..estimation.row_pool import EXCLUDED, RowPool, create_pool
 from ..formatting import format_list, quote_text
 from ..io.tables.class_files import read_tables
 from ..io.tables.conditions import parse_condition
-from ..io.tables.logarithms import take_logarithms
+from ..io.tables.inference.selection import Selection, SelectionOptions, select_rows
 from ..io.tables.options import ReadOptions
-from ..io.tables.selection import Selection, SelectionOptions, select_rows
-from ..io.tables.source_table import attach_test_table
 from ..io.tables.table import Table
-from .options import parse_matrix_option
 from .output import print_notes
 
 ROW_OPTIONS = ("exclude_rows", "test", "test_where", "test_fraction")
@@ -28,7 +28,7 @@ ROW_OPTIONS = ("exclude_rows", "test", "test_where", "test_fraction")
 
 def _exclude_lines(pool: RowPool, text: str) -> RowPool:
     """Return `pool` with the rows excluded whose line numbers `text` lists."""
-    lines = parse_matrix_option(text, "--exclude-rows").ravel()
+    lines = convert_matrix(text, "exclude-rows").ravel()
     if len(absent := lines[~np.isin(lines, pool.rows.lines)]):
         raise InputError(
             f"--exclude-rows: no usable row is on line {format_list(f'{line:.12g}' for line in absent)}. "

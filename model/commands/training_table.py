@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from ..io.tables.class_files import read_tables
+from ..io.tables.inference.selection import Selection, SelectionOptions
 from ..io.tables.options import ReadOptions, parse_missing_values
-from ..io.tables.selection import Selection, SelectionOptions
 from .training_rows import select_training_rows
 
 

@@ -4,17 +4,17 @@ from typing import Any
 
 from msgspec import Struct
 
-from ..document.fitted import get_weighting_priors
-from ..document.scene import Scene
-from ..estimation.canonical import (
+from ..analysis.canonical import (
     compute_box_test,
     compute_canonical_analysis,
     compute_feature_tests,
     find_separating_features,
 )
-from ..estimation.cross_validation import Validation
+from ..document.fitting import get_weighting_priors
+from ..document.scene import Scene
 from ..estimation.procedure import list_settings
-from ..estimation.rates import compute_class_rates, count_errors
+from ..estimation.validation.cross_validation import Validation
+from ..estimation.validation.rates import compute_class_rates, count_errors
 
 
 class StepwiseOutput(Struct):

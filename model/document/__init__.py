@@ -1,1 +1,1 @@
-"""The scene: an immutable value, its edits and its file."""
+"""The scene: an immutable value, and every edit of it."""

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Mask, as_finite_array, as_rows
+from ..arrays import Floats, Mask, as_finite_array, as_nested_tuples
 from ..classifier_inputs import generate_names
+from ..data.dataset import ManualEdit
 from ..errors import InputError
-from ..estimation.dataset import ManualEdit
-from ..estimation.fitting import estimate_classes
+from ..estimation.estimator import estimate_classes
 from ..formatting import format_count, quote_text
 from ..limits import MAX_CLASSES, MAX_FEATURES, MAX_POINTS, check_limit
-from ..rules.spec import validate_costs
+from ..rules.spec import RuleSpec, validate_costs
 from ..stats.cases import Case, CovarianceSet, are_matrices_close, constrain_matrix, get_case
 from ..stats.covariance import Covariance, get_identity_covariance, validate_covariance
 from .palette import COLOURS, MARKERS, find_unused_style
@@ -185,7 +185,21 @@ def slide_prior(scene: Scene, index: int, prior: float) -> Scene:
 def set_costs(scene: Scene, costs: ArrayLike | None) -> Scene:
     """Set the costs (K, K). None, like 0–1 costs, is the default."""
     table = None if costs is None else validate_costs(costs, scene.names)
-    return replace(scene, costs=None if table == as_rows(1 - np.eye(len(scene.classes))) else table)
+    return replace(scene, costs=None if table == as_nested_tuples(1 - np.eye(len(scene.classes))) else table)
+
+
+def set_rule(scene: Scene, rule: RuleSpec) -> Scene:
+    """Set the whole rule."""
+    changed = replace(
+        scene,
+        rule=rule.name,
+        costs=rule.costs,
+        reject_cost=rule.reject_cost,
+        operating_point=rule.operating_point,
+        positive_index=rule.positive_index,
+    )
+    _ = changed.classifier
+    return changed
 
 
 def transpose_costs(scene: Scene) -> Scene:

@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Array, Floats, Indices, Mask, as_finite_array
+from ..data.dataset import Dataset
 from ..errors import InputError, Remedy
-from ..estimation.dataset import Dataset
 from ..estimation.row_pool import EXCLUDED, EXTERNAL, TEST, RowPool, create_pool
 from ..formatting import format_count, quote_text
-from .fitted import has_proportional_priors, refit_classes, set_priors_from_data
+from .fitting import has_proportional_priors, refit_classes, set_priors_from_data
 from .scene import Scene
 
 CONDITION_PREFIX = "the rows where "

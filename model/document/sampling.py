@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..classifier import Classifier
+from ..data.dataset import Dataset, draw_sample
 from ..errors import InputError
-from ..estimation.dataset import Dataset, draw_sample
-from ..estimation.fitting import Estimator, estimate_classes
+from ..estimation.estimator import Estimator, estimate_classes
 from ..estimation.row_pool import RowPool
 from ..stats.cases import Case
-from .fitted import replace_data
+from .fitting import replace_data
 from .scene import Scene
 
 MAX_REDRAWN_VALUES = 20_000

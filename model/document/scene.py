@@ -9,13 +9,13 @@ from typing import Literal
 
 import numpy as np
 
-from ..arrays import Floats, Rows, make_read_only
+from ..arrays import Floats, NestedTuples, make_read_only
 from ..cache import Cache
 from ..classifier import Classifier
+from ..data.dataset import Dataset
 from ..errors import InputError
 from ..estimation.candidates import Candidates
-from ..estimation.dataset import Dataset
-from ..estimation.fitting import Estimator
+from ..estimation.estimator import Estimator
 from ..estimation.row_pool import RowPool
 from ..formatting import quote_text
 from ..rules.spec import OperatingPoint, RuleSpec
@@ -75,7 +75,7 @@ class Scene:
     classes: tuple[ClassSpec, ...]
     case: Case = FULL
     rule: str = "bayes"
-    costs: Rows | None = None
+    costs: NestedTuples | None = None
     reject_cost: float | None = None
     operating_point: OperatingPoint | None = None
     positive_index: int = 1

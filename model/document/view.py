@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from ..geometry.camera import Camera
+from ..geometry.three_d.camera import Camera
 from ..geometry.viewport import ViewLimits
 
 LAYERS = ("regions", "boundaries", "ellipses", "means", "points", "data", "legend")

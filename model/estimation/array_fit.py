@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 from ..arrays import Array, as_finite_array
 from ..classifier import Classifier
 from ..classifier_inputs import check_class_count, generate_names, validate_priors
+from ..data.dataset import Dataset
 from ..errors import InputError
 from ..formatting import format_count
 from ..limits import MAX_CLASSES, check_limit
 from ..rules.spec import RuleSpec, validate_costs
-from .dataset import Dataset
-from .fitting import estimate_classes
+from .estimator import estimate_classes
 from .folds import select_columns
 from .procedure import Choice, Procedure, check_candidate_count, make_choice, parse_procedure
 

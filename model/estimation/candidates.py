@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..arrays import Array, Floats
-from .dataset import Dataset
+from ..data.dataset import Dataset
 from .stepwise import StepwiseResult
 
 

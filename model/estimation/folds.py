@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Array, Indices
-from .dataset import Dataset, Moments
+from ..data.dataset import Dataset, Moments
 
 FOLD_COUNT = 10
 FOLD_SEED = 0

@@ -7,19 +7,19 @@ import numpy as np
 
 from ..arrays import Floats
 from ..classifier import Classifier
+from ..data.dataset import Dataset
 from ..errors import InputError, Remedy
 from ..formatting import quote_text
 from ..limits import MAX_CANDIDATES, MAX_FEATURES, check_limit
 from ..progress import Progress, ignore_progress, scale_progress
 from ..stats.cases import CASES, FULL, Case, parse_case
-from ..validation import validate_choice
-from .dataset import Dataset
-from .empirical_roc import PairRanks, compute_positive_scores
-from .fitting import Estimator, refit_classifier
+from ..validation import parse_keyword
+from .estimator import Estimator, refit_classifier
 from .folds import select_columns, split_folds, take_rows
-from .leave_one_out import HeldOutResult
 from .stepwise import StepwiseResult, select_stepwise
 from .tuning import POOLINGS, SHRINKAGES, cross_validate_grid
+from .validation.empirical_roc import PairRanks, compute_positive_scores
+from .validation.leave_one_out import HeldOutResult
 
 AUTO = "auto"
 SETTINGS = ("features", "case", "pooling", "shrinkage")
@@ -62,7 +62,7 @@ def parse_procedure(
     given = {"case": case, "pooling": pooling, "shrinkage": shrinkage}
     automatic = {name for name, value in given.items() if str(value).strip().lower() == AUTO}
     if select is not None:
-        validate_choice(select, ("stepwise",), "selection")
+        parse_keyword(select, ("stepwise",), "selection")
         automatic.add("features")
 
     def parse_weight(name: str) -> float:

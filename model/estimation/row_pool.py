@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array, Mask
-from .dataset import Dataset
+from ..data.dataset import Dataset
 
 EXCLUDED, TEST, EXTERNAL = 1, 2, 4
 """The flags of a row. A row with none is in the fit. EXTERNAL marks a test row from a second table."""

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
+from ..data.dataset import Dataset
 from ..progress import Progress, ignore_progress
 from ..stats.tails import compute_f_tail
-from .dataset import Dataset
 
 P_TO_ENTER, P_TO_REMOVE = 0.05, 0.10
 MIN_TOLERANCE = 1e-7

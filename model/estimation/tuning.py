@@ -9,11 +9,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Floats
+from ..data.dataset import Dataset, Moments
 from ..progress import Progress
 from ..rules.loss import exponentiate
 from ..stats.cases import Case, constrain_matrix
-from .dataset import Dataset, Moments
-from .fitting import Estimator, estimate_matrices
+from .estimator import Estimator, estimate_matrices
 from .folds import iterate_training_moments, split_folds
 
 POOLINGS = (1.0, 0.75, 0.5, 0.25, 0.0)

@@ -1,1 +1,1 @@
-"""Reading and writing: scene files, tables, literals and atomic writes."""
+"""Reading and writing files and typed text."""

@@ -18,6 +18,10 @@ from ..errors import InputError, LimitError
 from ..formatting import CONTROL_CHARACTERS
 from ..limits import MAX_FILE_BYTES, check_limit
 
+TABLE_SUFFIXES = (
+    *(".csv", ".tsv", ".txt", ".data", ".dat", ".arff", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    *(".npy", ".npz", ".mat", ".sav", ".zsav", ".gz", ".zip"),
+)
 NON_CSV_SUFFIXES = (".xlsx", ".xls", ".ods", ".tsv", ".json", ".arff", ".npy", ".mat", ".sav", ".gz", ".zip")
 CLOSE_REMEDY = "Close it in any program that has it open"
 """Windows raises PermissionError for a file that another program, such as Excel, holds open."""

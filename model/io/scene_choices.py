@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..estimation.candidates import Candidates
 from ..estimation.procedure import SETTINGS, list_settings
 from ..estimation.stepwise import StepwiseResult
-from ..validation import validate_choice
+from ..validation import parse_keyword
 
 
 class _Candidates(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -70,6 +70,6 @@ def decode_choices(scene: Scene, keys: ChosenKeys | None) -> Scene:
     """Return `scene` with the choices of `keys`."""
     if keys is None:
         return scene
-    automatic = frozenset(validate_choice(name, SETTINGS, "chosen setting") for name in keys.settings)
+    automatic = frozenset(parse_keyword(name, SETTINGS, "chosen setting") for name in keys.settings)
     candidates = _decode_candidates(keys.candidates) if keys.candidates and "features" in automatic else None
     return replace(scene, automatic=automatic, candidates=candidates)

@@ -8,8 +8,8 @@ from typing import ClassVar
 import numpy as np
 
 from ..arrays import Floats, Mask
-from ..geometry.camera import Box, BoxView, Camera
 from ..geometry.polylines import simplify_polylines, subdivide_polylines
+from ..geometry.three_d.camera import Box, BoxView, Camera
 from ..geometry.viewport import ViewLimits, Viewport
 from ..plotting.artists import Artist
 from ..plotting.box_axes import BoxAxes

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..analysis.distances import DistanceQuantiles
 from ..errors import InputError
-from ..estimation.distances import DistanceQuantiles
 from ..geometry.viewport import ViewLimits, Viewport
 from ..plotting.artists import Artist, Markers
 from ..plotting.curves import convert_to_pixels
 from ..plotting.legend import LegendEntry, build_legend_entry
 from ..plotting.plot import Caption, Plot
 from ..progress import Progress
-from ..reports.analysis import format_distance_verdict, measure_distances
+from ..reports.study.statistics import format_distance_verdict, measure_distances
 from .layers.boundaries import build_comparison_boundary
 
 

@@ -12,8 +12,8 @@ from ..arrays import Array, Floats, Indices
 from ..classifier import Classifier
 from ..document.sampling import estimate_from_sample, get_sample_settings
 from ..errors import InputError
-from ..estimation.cross_validation import select_actions_in_batches
-from ..estimation.simulation import draw_estimated_classifiers
+from ..estimation.simulation.sampled_moments import draw_estimated_classifiers
+from ..estimation.validation.cross_validation import select_actions_in_batches
 from ..formatting import format_count, format_number
 from ..geometry.incremental import IncrementalTracer
 from ..geometry.projection import Slice

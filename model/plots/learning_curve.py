@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..document.palette import COLOURS, MARKERS
-from ..estimation.learning_curve import LearningCurve, iterate_learning_curve
+from ..estimation.simulation.learning_curve import LearningCurve, iterate_learning_curve
 from ..geometry.viewport import ViewLimits, Viewport
 from ..plotting.artists import Artist, Markers, Polylines
 from ..plotting.curves import convert_to_pixels, trace_rule_line

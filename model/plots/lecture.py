@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from ..document.scene import Scene
-from ..io.decks import Deck, Slide
-from ..io.examples import load_example
+from ..io.scenes.decks import Deck, Slide
+from ..io.scenes.examples import load_example
 from ..plotting.projection import Projection
 
 ZOOM_OUT_FACTOR = 4

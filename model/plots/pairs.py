@@ -7,8 +7,8 @@ from itertools import combinations
 import numpy as np
 
 from ..arrays import Floats, Indices
+from ..data.dataset import Dataset
 from ..errors import InputError
-from ..estimation.dataset import Dataset
 from ..geometry.polylines import clip_polyline
 from ..geometry.projection import Slice
 from ..geometry.regions import Regions

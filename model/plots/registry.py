@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..plotting.plot import Plot
 from ..plotting.style import Style
 from ..progress import Progress, ignore_progress
-from ..validation import validate_choice
+from ..validation import parse_keyword
 from .message import MessagePlot
 lazy from .chi_squared import ChiSquaredPlot
 lazy from .density_1d import Density1DPlot, LikelihoodPlot, LikelihoodRatioPlot
@@ -53,7 +53,7 @@ PLOT_TYPES = frozendict(
 
 def create_plot(name: str, scene: Scene, view: View, style: Style, cache: Cache | None = None) -> Plot:
     """Return the plot `name` of `scene`, or raise InputError if it does not apply."""
-    plot_class = PLOT_TYPES[validate_choice(name, PLOT_TYPES, "plot")].get_class(scene)
+    plot_class = PLOT_TYPES[parse_keyword(name, PLOT_TYPES, "plot")].get_class(scene)
     plot = plot_class(scene, view, style, cache or Cache())
     plot.check_applicable()
     return plot

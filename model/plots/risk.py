@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, as_rows
+from ..arrays import Floats, as_nested_tuples
 from ..classifier import Classifier
 from ..document import edits
 from ..document.scene import Scene
@@ -86,7 +86,7 @@ class RiskPlot(Plot):
     @property
     def analysis_key(self) -> Hashable:
         # The minimax point does not depend on the priors, so a drag of those need not solve for it again.
-        return as_rows(self.model.means), self.model.classes.covariances, self.model.spec
+        return as_nested_tuples(self.model.means), self.model.classes.covariances, self.model.spec
 
     def iterate_analysis(self, progress: Progress) -> Iterator[tuple[float, float] | None]:
         yield _find_minimax_point(self.model)

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
+from ..analysis.validation import cross_validate_scene, get_validation_key
 from ..arrays import Floats
-from ..document.choices import get_validation_key, validate_scene
 from ..document.palette import COLOURS
 from ..document.scene import Scene
-from ..estimation.cross_validation import Validation
-from ..estimation.empirical_roc import EmpiricalRoc
+from ..estimation.validation.cross_validation import Validation
+from ..estimation.validation.empirical_roc import EmpiricalRoc
 from ..geometry.viewport import ViewLimits, Viewport
 from ..metrics.roc import RocCurve
 from ..plotting.artists import Artist, Polylines
@@ -21,8 +21,8 @@ from ..plotting.plot import Caption, Plot
 from ..plotting.style import CURVE_COLOUR
 from ..progress import Progress
 from ..reports.blocks import typeset_probability
-from ..reports.data_errors import get_validation_name
-from ..reports.equations import list_pairs
+from ..reports.study.data_errors import get_validation_name
+from ..reports.working.equations import list_pairs
 from ..rules.families import RULE_TITLES
 from ..rules.spec import OperatingPoint
 from .layers.boundaries import build_comparison_boundary
@@ -87,7 +87,7 @@ class RocPlot(Plot):
         return get_validation_key(self.scene) if is_fitted_pair else None
 
     def iterate_analysis(self, progress: Progress) -> Iterator[Validation | None]:
-        yield validate_scene(self.scene, progress)
+        yield cross_validate_scene(self.scene, progress)
 
     @property
     def _held_out_curve(self) -> EmpiricalRoc | None:

@@ -8,12 +8,12 @@ import numpy as np
 
 from ..arrays import Floats, Mask
 from ..classifier import Classifier
+from ..data.dataset import Dataset
 from ..document.scene import TestPoint
 from ..errors import InputError
-from ..estimation.dataset import Dataset
-from ..geometry.camera import Box, BoxView
-from ..geometry.ray_casting import Ellipsoid, Volume
-from ..geometry.sections import trace_sections
+from ..geometry.three_d.camera import Box, BoxView
+from ..geometry.three_d.ray_casting import Ellipsoid, Volume
+from ..geometry.three_d.sections import trace_sections
 from ..plotting.artists import Artist, Group, Image, Markers, Polylines, build_box
 from ..plotting.legend import LegendEntry
 from ..plotting.plot import Caption

@@ -10,8 +10,8 @@ import numpy as np
 
 from ..arrays import Array, Floats
 from ..errors import InputError
-from ..geometry.camera import Box, BoxView
-from ..geometry.height_field import (
+from ..geometry.three_d.camera import Box, BoxView
+from ..geometry.three_d.height_field import (
     HEIGHT_LEVELS,
     LIGHT_LEVELS,
     HeightField,

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from ..arrays import Floats
-from ..geometry.camera import Box, BoxView, Camera, fit_box
+from ..geometry.three_d.camera import Box, BoxView, Camera, fit_box
 from ..geometry.viewport import Viewport
 from .artists import Artist, Polylines, Text
 from .axes import TICK_SCALE

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..document.scene import Scene
 from ..document.view import CAMERA_PLOTS, View
-from ..geometry.camera import Camera
+from ..geometry.three_d.camera import Camera
 from .projection import Projection
 from .subspace import Subspace
 

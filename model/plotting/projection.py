@@ -6,26 +6,26 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Mask, Rows, as_rows
+from ..arrays import Floats, Mask, NestedTuples, as_nested_tuples
 from ..cache import Cache
 from ..classifier import Classifier
+from ..data.dataset import Dataset
 from ..document.scene import Scene
 from ..document.view import View
-from ..estimation.dataset import Dataset
 from ..formatting import format_coordinate, format_list
 from ..geometry.projection import Slice, compute_fisher_directions, compute_grand_mean
 from ..geometry.viewport import ViewLimits, Viewport
 
 
-def _compute_fisher_rows(model: Classifier) -> Rows:
-    return as_rows(compute_fisher_directions(model.classes))
+def _compute_fisher_rows(model: Classifier) -> NestedTuples:
+    return as_nested_tuples(compute_fisher_directions(model.classes))
 
 
-def _project_classifier(model: Classifier, directions: Rows, offset: tuple[float, ...]) -> Classifier:
+def _project_classifier(model: Classifier, directions: NestedTuples, offset: tuple[float, ...]) -> Classifier:
     return model.project(np.array(directions), offset=offset)
 
 
-def _project_rows(data: Dataset, directions: Rows, offset: tuple[float, ...]) -> Floats:
+def _project_rows(data: Dataset, directions: NestedTuples, offset: tuple[float, ...]) -> Floats:
     coordinates: Floats = np.array(directions) @ data.values.T
     coordinates -= np.array(offset)[:, None]
     return coordinates.T
@@ -68,7 +68,7 @@ class Projection:
         return (0,) if self.kind == "line" else self.view.axes
 
     @cached_property
-    def directions(self) -> Rows:
+    def directions(self) -> NestedTuples:
         """The matrix (1 or 2, d) that maps a point to its coordinates."""
         if not self.is_editable:
             return self.cache.call(_compute_fisher_rows, self.model)

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..classifier import Classifier
-from ..estimation.dataset import Dataset
-from ..geometry.camera import Box
+from ..data.dataset import Dataset
+from ..geometry.three_d.camera import Box
 from ..rules.decision_rule import LocalRule
 from .projection import Projection
 

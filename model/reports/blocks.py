@@ -47,7 +47,7 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableBlock:
     """Cells whose first row and first column are headings.
 
     Attributes:
@@ -62,7 +62,7 @@ class Table:
     links: tuple[object, ...] = ()
 
 
-Block = Paragraph | Table
+Block = Paragraph | TableBlock
 MAX_BRIEF_ORDER = 4
 """A panel shows matrices up to this order; copies and reports show all."""
 
@@ -107,8 +107,8 @@ def typeset_matrix(values: Floats, brief: bool = False, digits: int = 4) -> Cell
 
 
 def extract_matrices(
-    table: Table, is_too_large: Callable[[Matrix], bool]
-) -> tuple[Table, list[tuple[Cell, Cell, Table]]]:
+    table: TableBlock, is_too_large: Callable[[Matrix], bool]
+) -> tuple[TableBlock, list[tuple[Cell, Cell, TableBlock]]]:
     """Replace each matrix of `table` that `is_too_large` with "see below".
 
     Also returns, for each of those, its row heading, its column heading and a table of numbered entries.
@@ -122,9 +122,9 @@ def extract_matrices(
     return replace(table, rows=rows), extracted
 
 
-def _tabulate_matrix(matrix: Matrix) -> Table:
+def _tabulate_matrix(matrix: Matrix) -> TableBlock:
     rows = matrix.rows if len(matrix.rows[0]) > 1 else tuple(zip(*matrix.rows))
-    return Table(
+    return TableBlock(
         [
             ["", *(str(index + 1) for index in range(len(rows[0])))],
             *([str(index + 1) if len(rows) > 1 else "", *row] for index, row in enumerate(rows)),

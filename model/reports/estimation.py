@@ -6,8 +6,8 @@ from ..arrays import EPSILON, Floats
 from ..document.sampling import estimate_from_sample
 from ..document.scene import Scene
 from ..errors import InputError
-from ..estimation.fitting import CHECKED_REMEDIES, Estimator, estimate_matrices
-from ..estimation.learning_curve import LearningCurve
+from ..estimation.estimator import CHECKED_REMEDIES, Estimator, estimate_matrices
+from ..estimation.simulation.learning_curve import LearningCurve
 from ..formatting import format_count, format_number
 from ..metrics.error_rates import ErrorRate
 from ..progress import Progress, ignore_progress
@@ -18,7 +18,7 @@ from .blocks import (
     Cell,
     Math,
     Paragraph,
-    Table,
+    TableBlock,
     make_heading,
     typeset_matrix,
     typeset_number,
@@ -72,7 +72,7 @@ def describe_estimate(scene: Scene, progress: Progress = ignore_progress) -> lis
         rows.append([name, typeset_error(rate), *[typeset_number(rate.risk)] * has_costs])
     return [
         heading,
-        Table(rows, 1),
+        TableBlock(rows, 1),
         Paragraph("The classes stay the truth, and the priors are known.", "muted"),
     ]
 
@@ -106,7 +106,7 @@ def describe_estimation_steps(scene: Scene) -> list[Block]:
             [Math("S = sum (x−μ)(x−μ)ᵀ"), Math(f"Σ = S/{divisor}")],
             [typeset_matrix(stack[index] * is_nonzero, digits=5) for stack in (moments.scatters, matrices)],
         ]
-        blocks += [Table(rows), Table(scatter)]
+        blocks += [TableBlock(rows), TableBlock(scatter)]
     weights = {"pooling": estimator.pooling, "shrinkage": estimator.shrinkage}
     steps = [f"{name} {weight:g}" for name, weight in weights.items() if weight]
     if scene.case != FULL or steps:
@@ -147,7 +147,7 @@ def describe_learning_curve(curve: LearningCurve, is_estimate: bool) -> list[Blo
             f"Mean {'model-implied' if is_estimate else 'true'} error of {curve.repeat_count:,} estimates",
             "verdict",
         ),
-        Table(rows),
+        TableBlock(rows),
         Paragraph(
             f"The Bayes error is {typeset_probability(curve.bayes_error)}. Standard errors are at most "
             f"{largest}."

@@ -6,13 +6,13 @@ from .blocks import (
     Block,
     Cell,
     Math,
-    Table,
+    TableBlock,
     make_heading,
     typeset_exponential,
     typeset_number,
     typeset_probability,
 )
-from .discriminant_terms import compute_threshold
+from .working.discriminant_terms import compute_threshold
 
 
 def make_integral_heading(text: str, model: Classifier) -> Block:
@@ -51,4 +51,4 @@ def describe_operating_point(model: Classifier, rate: ErrorRate, max_decimals: i
                 typeset_number(model.compute_equivalent_prior(), 6),
             ]
         )
-    return [make_integral_heading(f"Operating point: {criterion}", model), Table(rows)]
+    return [make_integral_heading(f"Operating point: {criterion}", model), TableBlock(rows)]

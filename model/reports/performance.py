@@ -10,11 +10,11 @@ from ..metrics.bounds import ErrorBounds, compute_error_bounds
 from ..metrics.error_rates import ErrorRate
 from ..progress import Progress, ignore_progress
 from ..rules.families import RULE_TITLES
-from .blocks import Block, Cell, Math, Paragraph, Table, typeset_probability
+from .blocks import Block, Cell, Math, Paragraph, TableBlock, typeset_probability
 from .digits import adjust_digits
-from .discriminants import tabulate_actions
-from .equations import list_pairs
 from .operating_point import describe_operating_point, make_integral_heading
+from .working.discriminants import tabulate_actions
+from .working.equations import list_pairs
 
 MAX_BRIEF_PAIRS = 66
 
@@ -77,7 +77,7 @@ def _format_accuracy(rate: ErrorRate, has_costs: bool) -> str:
     return f"Standard error {format_number(rate.uncertainty, 2)}{risk}{state}"
 
 
-def _tabulate_rules(performance: Performance) -> Table:
+def _tabulate_rules(performance: Performance) -> TableBlock:
     model = performance.model
     columns: dict[str, Callable[[ErrorRate], Cell]] = {
         "Error": lambda rate: typeset_error(rate) if rate.is_final else f"≈ {rate.value:.3f}"
@@ -88,7 +88,7 @@ def _tabulate_rules(performance: Performance) -> Table:
     for name, title in RULE_TITLES.items():
         rate = performance.rates.get(name)
         rows.append([title, *(typeset(rate) if rate else "…" for typeset in columns.values())])
-    return Table(rows, list(RULE_TITLES).index(model.rule) + 1, links=tuple(RULE_TITLES))
+    return TableBlock(rows, list(RULE_TITLES).index(model.rule) + 1, links=tuple(RULE_TITLES))
 
 
 def _describe_bounds(performance: Performance, brief: bool) -> list[Block]:
@@ -107,7 +107,7 @@ def _describe_bounds(performance: Performance, brief: bool) -> list[Block]:
         return []
     blocks: list[Block] = [
         make_integral_heading("Bounds on each pair's Bayes error", performance.model),
-        Table([["Pair", "Bhattacharyya", "Chernoff"], *rows]),
+        TableBlock([["Pair", "Bhattacharyya", "Chernoff"], *rows]),
     ]
     spec = performance.model.spec
     if spec.has_costs or spec.operating_point or spec.reject_cost is not None:

@@ -2,23 +2,26 @@
 
 lazy from concurrent.futures import ThreadPoolExecutor
 
+from ..analysis.validation import cross_validate_scene
 from ..classifier import Classifier
-from ..document.choices import validate_scene
-from ..document.fitted import validate_case
+from ..document.fitting import cross_validate_case
 from ..document.scene import Scene
 from ..progress import Progress, ignore_progress
 from ..stats.cases import CASES
-from .analysis import describe_analysis, describe_collinear_features, has_analysis
 from .blocks import Block, Paragraph, make_heading
-from .coefficient_digits import use_coefficient_digits
-from .data_errors import (
+from .estimation import describe_estimate, describe_estimation_steps
+from .performance import describe_performance, iterate_performance
+from .study.data_errors import (
     describe_case_comparison,
     describe_class_rates,
     describe_data_errors,
     describe_validation,
 )
-from .discriminants import describe_discriminants, describe_parameters, describe_simplifications
-from .equations import (
+from .study.held_out import describe_held_out_rows
+from .study.statistics import describe_analysis, describe_collinear_features, has_analysis
+from .working.coefficient_digits import use_coefficient_digits
+from .working.discriminants import describe_discriminants, describe_parameters, describe_simplifications
+from .working.equations import (
     MAX_EXPANDED_FEATURES,
     describe_boundary,
     describe_derivation,
@@ -26,11 +29,8 @@ from .equations import (
     describe_reject_region,
     list_pairs,
 )
-from .estimation import describe_estimate, describe_estimation_steps
-from .held_out import describe_held_out_rows
-from .performance import describe_performance, iterate_performance
-from .quantities import describe_eigensystems, describe_separation
-from .solution import describe_solution
+from .working.quantities import describe_eigensystems, describe_separation
+from .working.solution import describe_solution
 
 MAX_DETAILED_CLASSES = 6
 """With more classes, a report leaves `describe_details` to the window and to JSON."""
@@ -104,8 +104,10 @@ def describe_fit_errors(
     """
     others = [] if scene.automatic else [case for case in CASES if case != scene.case]
     with ThreadPoolExecutor(2) as pool:
-        own = pool.submit(validate_scene, scene, progress)
-        validations = dict(zip(others, pool.map(lambda case: validate_case(scene, case, progress), others)))
+        own = pool.submit(cross_validate_scene, scene, progress)
+        validations = dict(
+            zip(others, pool.map(lambda case: cross_validate_case(scene, case, progress), others))
+        )
     validation = validations[scene.case] = own.result()
     assert validation is not None
     return [

@@ -12,18 +12,18 @@ from .blocks import (
     Cell,
     Matrix,
     Paragraph,
-    Table,
+    TableBlock,
     get_plain_text,
     make_heading,
     typeset_matrix,
     typeset_number,
     typeset_probability,
 )
-from .discriminants import Column, tabulate_classes
-from .equations import describe_boundary, describe_intervals, list_pairs
-from .givens import describe_givens
 from .performance import typeset_error
-from .solution import format_verdict
+from .working.discriminants import ClassQuantity, tabulate_classes
+from .working.equations import describe_boundary, describe_intervals, list_pairs
+from .working.givens import describe_givens
+from .working.solution import format_verdict
 
 ANSWER_PANELS = frozenset({"equation", "error"})
 MAX_PAIRS = 3
@@ -66,14 +66,14 @@ def _describe_errors(scene: Scene, progress: Progress) -> list[Block]:
 
 def _describe_parameters(scene: Scene) -> list[Block]:
     model, feature_count = scene.classifier, len(scene.features)
-    columns: list[Column] = [
+    columns: list[ClassQuantity] = [
         ("P", lambda index: typeset_number(model.priors[index], 3)),
         ("μ", lambda index: typeset_matrix(model.means[index], digits=3)),
         ("Σ", lambda index: typeset_matrix(model.classes.covariances[index].matrix, digits=3)),
     ]
     count = 1 + (feature_count <= 2 * MAX_BRIEF_ORDER) + (feature_count <= MAX_BRIEF_ORDER)
     table, notes = tabulate_classes(model, True, *columns[:count])[0], list[Block]()
-    assert isinstance(table, Table)
+    assert isinstance(table, TableBlock)
     if (class_count := len(table.rows) - 1) < len(model.names):
         notes.append(Paragraph(f"The first {class_count} of {len(model.names)} classes.", "muted"))
     for row in table.rows[1:]:
@@ -114,7 +114,7 @@ def _list_lines(blocks: list[Block]) -> list[str]:
     """Return a line for each paragraph and table row of `blocks`. A heading joins the paragraph after it."""
     lines, heading = [], ""
     for block in blocks:
-        if isinstance(block, Table):
+        if isinstance(block, TableBlock):
             titles, *rows = ([_format_cell(cell) for cell in row] for row in block.rows)
             for name, *cells in rows:
                 entries = (f"{title}\N{NBSP}=\N{NBSP}{cell}" for title, cell in zip(titles[1:], cells))

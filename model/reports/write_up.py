@@ -10,22 +10,27 @@ from ..document.scene import Scene
 from ..formatting import escape_control_characters
 from ..progress import Progress, ignore_progress, scale_progress
 from ..shell_quoting import IS_WINDOWS
-from .analysis import describe_assumptions, describe_canonical_analysis, describe_feature_tests, has_analysis
 from .blocks import (
     Block,
     Cell,
     Matrix,
     Paragraph,
-    Table,
+    TableBlock,
     extract_matrices,
     get_plain_text,
     make_heading,
     typeset_number,
 )
-from .fit_command import format_fit_command
-from .html import PRINT_STYLE, format_html_body, format_style_sheet, measure_cell, split_table
-from .methods import format_methods
 from .report import build_scene_report, describe_row_errors
+from .study.fit_command import format_fit_command
+from .study.methods import format_methods
+from .study.statistics import (
+    describe_assumptions,
+    describe_canonical_analysis,
+    describe_feature_tests,
+    has_analysis,
+)
+from .writers.html import PRINT_STYLE, format_html_body, format_style_sheet, measure_cell, split_table
 
 HTML_SIGNATURE = (
     '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8"><meta name="generator" content="Quadrica">'
@@ -111,7 +116,7 @@ def _describe_covariances(scene: Scene) -> Iterator[Block]:
             [name, *map(typeset_number, row)] for name, row in zip(scene.features, covariance.matrix.tolist())
         ]
         yield make_heading(title)
-        yield Table([["", *scene.features], *rows])
+        yield TableBlock([["", *scene.features], *rows])
 
 
 def build_write_up(scene: Scene, command: str | None, progress: Progress = ignore_progress) -> WriteUp:
@@ -159,7 +164,7 @@ def wrap_command(command: str, width: int = COMMAND_COLUMNS) -> str:
     return "\n".join([*lines, line])
 
 
-def _split_table_for_page(table: Table, measure_text: Callable[[str], float]) -> Iterator[Block]:
+def _split_table_for_page(table: TableBlock, measure_text: Callable[[str], float]) -> Iterator[Block]:
     """Yield `table` in parts that are no wider than a page, and whose cells are no taller than one."""
     max_width = TEXT_WIDTH - 20
     max_cell_width = max_width - 20 - max(measure_cell(row[0], measure_text) for row in table.rows)
@@ -187,8 +192,8 @@ def _group_sections(items: Iterable[Item]) -> list[list[Item]]:
         if _is_heading(item):
             is_start = not all(map(_is_heading, sections[-1]))
         else:
-            is_start = isinstance(item, Table | ReportFigure) and any(
-                isinstance(other, Table | ReportFigure) for other in sections[-1]
+            is_start = isinstance(item, TableBlock | ReportFigure) and any(
+                isinstance(other, TableBlock | ReportFigure) for other in sections[-1]
             )
         if is_start:
             sections.append([])
@@ -228,7 +233,7 @@ def format_sections(
     items = (
         part
         for item in write_up.items
-        for part in (_split_table_for_page(item, measure_text) if isinstance(item, Table) else [item])
+        for part in (_split_table_for_page(item, measure_text) if isinstance(item, TableBlock) else [item])
     )
     first, *others = ("\n".join(map(format_item, section)) for section in _group_sections(items))
     return [f"<h1>{escape(write_up.title)}</h1>\n{first}", *others]

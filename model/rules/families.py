@@ -8,7 +8,7 @@ from ..stats.cases import FULL, Case, CovarianceSet, apply_case, get_case
 from ..stats.covariance import get_identity_covariance
 from ..stats.gaussians import GaussianClasses
 from ..stats.scores import GaussianScores
-from ..validation import validate_choice
+from ..validation import parse_keyword
 
 
 @dataclass(frozen=True)
@@ -61,4 +61,4 @@ RULE_TITLES = frozendict({name: family.title for name, family in RULE_FAMILIES.i
 
 def parse_rule_name(name: str) -> str:
     """Return the key of `RULE_FAMILIES` that `name` spells in any letter case."""
-    return validate_choice(name, RULE_FAMILIES, "rule")
+    return parse_keyword(name, RULE_FAMILIES, "rule")

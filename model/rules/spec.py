@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Rows, as_finite_array, as_rows
+from ..arrays import Floats, NestedTuples, as_finite_array, as_nested_tuples
 from ..errors import InputError
 from ..limits import MAX_MAGNITUDE
 from ..named_inputs import order_by_class
@@ -74,7 +74,7 @@ class RuleSpec:
     """
 
     name: str = "bayes"
-    costs: Rows | None = None
+    costs: NestedTuples | None = None
     reject_cost: float | None = None
     operating_point: OperatingPoint | None = None
     positive_index: int = 1
@@ -92,6 +92,10 @@ class RuleSpec:
         """Return this specification for the family `name`, without a reject option that it cannot use."""
         reject_cost = self.reject_cost if RULE_FAMILIES[name].is_probabilistic else None
         return replace(self, name=name, reject_cost=reject_cost)
+
+    def with_costs(self, costs: NestedTuples | None) -> RuleSpec:
+        """Return this specification with `costs`. A table of 0–1 costs is stored as None."""
+        return replace(self, costs=None if costs == as_nested_tuples(1 - np.eye(len(costs or ()))) else costs)
 
     def build_loss_matrix(self, class_count: int) -> Floats:
         """Return the cost (K, A) of each action under each class. A is K, or K + 1 with a reject option."""
@@ -125,7 +129,7 @@ class RuleSpec:
             )
 
 
-def validate_costs(costs: ArrayLike, class_names: Sequence[str]) -> Rows:
+def validate_costs(costs: ArrayLike, class_names: Sequence[str]) -> NestedTuples:
     """Convert `costs` to a K×K table in the order of `class_names`."""
     count, subject = len(class_names), "The table of costs"
     table = as_finite_array(order_by_class(costs, class_names, subject), subject)
@@ -135,4 +139,4 @@ def validate_costs(costs: ArrayLike, class_names: Sequence[str]) -> Rows:
             f"{subject} is {shape}, but {count} classes need {count}×{count}: "
             "a row for each truth and a column for each decision."
         )
-    return as_rows(table)
+    return as_nested_tuples(table)

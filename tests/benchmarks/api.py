@@ -11,7 +11,7 @@ from timing import compare_calls, print_row, print_section
 
 from quadrica.model import Classifier, fit, load
 from quadrica.model.document import edits
-from quadrica.model.io.scene_file import save_scene
+from quadrica.model.io.scenes.scene_file import save_scene
 
 
 def benchmark_api(directory):

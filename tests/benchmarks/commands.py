@@ -15,7 +15,7 @@ from quadrica.gui.app import get_application
 from quadrica.gui.rendering.export import build_figure, export_figure, render_image
 from quadrica.model.cache import Cache
 from quadrica.model.document import edits
-from quadrica.model.io.scene_file import save_scene
+from quadrica.model.io.scenes.scene_file import save_scene
 from quadrica.model.plots.registry import create_plot
 from quadrica.model.plotting.page import build_page
 from quadrica.model.plotting.style import Style

@@ -11,7 +11,7 @@ from PySide6.QtCore import QLoggingCategory, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
 from quadrica.gui.app import get_application, make_window
-from quadrica.model.io.examples import load_example
+from quadrica.model.io.scenes.examples import load_example
 
 LEFT = Qt.MouseButton.LeftButton
 

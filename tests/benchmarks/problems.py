@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from quadrica.model.document import edits, fitted
-from quadrica.model.estimation.dataset import draw_sample
-from quadrica.model.estimation.fitting import Estimator
-from quadrica.model.io.examples import load_example
-from quadrica.model.io.scene_file import parse_scene
+from quadrica.model.data.dataset import draw_sample
+from quadrica.model.document import edits
+from quadrica.model.document import fitting as fitted
+from quadrica.model.estimation.estimator import Estimator
+from quadrica.model.io.scenes.examples import load_example
+from quadrica.model.io.scenes.scene_file import parse_scene
 
 CASE5 = load_example("case5")
 GENERAL_COSTS = [[0, 1, 4], [1, 0, 1], [4, 1, 0]]

@@ -15,10 +15,10 @@ from timing import compare_calls, print_row, print_section
 
 from quadrica.gui.app import get_application
 from quadrica.gui.rendering.export import build_figure, render_image
-from quadrica.model.document.fitted import build_fitted_scene
+from quadrica.model.data.dataset import Dataset
+from quadrica.model.document.fitting import build_fitted_scene
 from quadrica.model.document.view import View
-from quadrica.model.estimation.dataset import Dataset
-from quadrica.model.estimation.fitting import Estimator
+from quadrica.model.estimation.estimator import Estimator
 from quadrica.model.plots.registry import create_view_plots
 from quadrica.model.plotting.page import build_page
 from quadrica.model.stats.cases import FULL

@@ -11,7 +11,7 @@ from PySide6.QtCore import QPoint
 from timing import compare_processes, measure_interleaved, print_row, print_section
 
 from quadrica.model.document import edits
-from quadrica.model.io.examples import load_example
+from quadrica.model.io.scenes.examples import load_example
 
 FRAME_COUNT = 30
 MATPLOTLIB_SCRIPT = """

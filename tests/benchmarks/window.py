@@ -13,9 +13,10 @@ import problems
 from problems import CASE5
 from timing import measure_interleaved, measure_seconds, print_row, print_section
 
-from quadrica.model.document import edits, fitted
+from quadrica.model.document import edits
+from quadrica.model.document import fitting as fitted
 from quadrica.model.document.view import View
-from quadrica.model.io.examples import load_example
+from quadrica.model.io.scenes.examples import load_example
 
 HERE = Path(__file__).parent
 

@@ -14,8 +14,8 @@ from scipy.stats import norm
 from quadrica.gui.dialogs.limits import LimitsEditor
 from quadrica.main import main
 from quadrica.model.document import edits
-from quadrica.model.io.examples import load_example
-from quadrica.model.io.scene_file import load, save_scene
+from quadrica.model.io.scenes.examples import load_example
+from quadrica.model.io.scenes.scene_file import load, save_scene
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from walker import Walker
 
-from quadrica.model.io.scene_file import parse_scene, serialise_scene
+from quadrica.model.io.scenes.scene_file import parse_scene, serialise_scene
 from quadrica.model.plots.feature_space import FeatureSpacePlot
 
 

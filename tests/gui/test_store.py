@@ -5,7 +5,7 @@ from PySide6.QtWidgets import (
 
 from quadrica.gui.store import Store
 from quadrica.model.document import edits
-from quadrica.model.io.examples import load_example
+from quadrica.model.io.scenes.examples import load_example
 
 
 def test_exception_in_a_subscriber_affects_neither_others_nor_the_history(app, qtbot):

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis.internal.conjecture import providers
 
 from quadrica.model import InputError
-from quadrica.model.io.tables import mat_variables, matrices
+from quadrica.model.io.tables.readers import mat_variables, matrices
 
 
 @pytest.fixture

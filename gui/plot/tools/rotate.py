@@ -7,7 +7,7 @@ from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QMenu
 
 from quadrica.model.arrays import Floats
-from quadrica.model.geometry.camera import Camera
+from quadrica.model.geometry.three_d.camera import Camera
 from quadrica.model.plots.box_plot import BoxPlot
 from quadrica.model.plots.space import SpacePlot
 

@@ -1,1 +1,1 @@
-"""Tables: reading their file formats, selecting labelled rows, classifying rows and writing CSV."""
+"""Parsed tables: their columns, and the options with which they are read."""

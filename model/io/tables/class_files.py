@@ -13,10 +13,10 @@ from ...limits import MAX_CLASSES, check_limit
 from ...progress import Progress, ignore_progress
 from .column_names import rank_label_name
 from .columns import MAX_LEVELS, Column
-from .delimiters import Row
-from .formats import format_file_name
 from .options import DEFAULT_OPTIONS, ReadOptions
-from .source import check_cell_count
+from .readers.delimiters import Row
+from .readers.formats import format_file_name
+from .readers.source import check_cell_count
 from .table import Table, make_names_unique, read_table
 
 

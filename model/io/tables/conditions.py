@@ -9,7 +9,7 @@ from ...arrays import Mask
 from ...document.row_edits import CONDITION_PREFIX
 from ...errors import InputError
 from ...formatting import format_list, quote_text
-from .missing_values import extract_features
+from .inference.missing_values import extract_features
 from .number_formats import parse_exact_number
 from .table import Table
 

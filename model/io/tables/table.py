@@ -15,12 +15,12 @@ from ...validation import find_name
 from .column_names import generate_column_name
 from .column_parser import ColumnParser
 from .columns import Column
-from .delimiters import Row
 from .escaping import normalise_label, normalise_name
-from .formats import open_file
 from .number_formats import is_number
 from .options import DEFAULT_OPTIONS, ReadOptions
-from .source import Source
+from .readers.delimiters import Row
+from .readers.formats import open_file
+from .readers.source import Source
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Floats
 from ...document.scene import Scene
 from ...document.view import View
-from ...estimation.simulation import FAN_SIZE
+from ...estimation.simulation.sampled_moments import FAN_SIZE
 from ...geometry.polylines import clip_polyline
 from ...plotting.artists import Artist, Markers, Polygons, Polylines, build_box
 from ...plotting.legend import LegendEntry, build_legend_entry, get_swatch_size

@@ -6,8 +6,8 @@ from typing import Any, cast
 import numpy as np
 
 from ...arrays import Array, Floats, Indices
+from ...data.dataset import Dataset
 from ...document.scene import ClassSpec
-from ...estimation.dataset import Dataset
 from ...geometry.viewport import Viewport
 from ...plotting.artists import Artist, Group, Image, Markers
 from ...plotting.projection import Projection

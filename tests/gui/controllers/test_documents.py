@@ -10,7 +10,7 @@ from PySide6.QtWidgets import (
 
 from quadrica.gui.dialogs.files import get_recent_files
 from quadrica.model import load
-from quadrica.model.io.examples import load_example
+from quadrica.model.io.scenes.examples import load_example
 
 
 def test_unsaved_changes_prompt_before_replacing_the_scene(app, tmp_path):

@@ -8,7 +8,7 @@ from table_builders import CLEAN_TEXT
 
 from quadrica.gui.dialogs.held_out import _read_test_table
 from quadrica.main import main
-from quadrica.model.io.scene_file import load
+from quadrica.model.io.scenes.scene_file import load
 from quadrica.model.progress import ignore_progress
 
 

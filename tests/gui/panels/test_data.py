@@ -16,11 +16,11 @@ from sklearn.datasets import load_iris
 from quadrica.gui.controllers.rows import set_selection_excluded
 from quadrica.main import main
 from quadrica.model import load
-from quadrica.model.io.tables.reselection import ColumnChoice, change_columns
-from quadrica.model.reports.fit_command import format_fit_command
-from quadrica.model.reports.methods import format_methods
+from quadrica.model.document.tables.column_edits import ColumnChoice, change_columns
 from quadrica.model.reports.report import describe_row_errors
-from quadrica.model.reports.text import format_text
+from quadrica.model.reports.study.fit_command import format_fit_command
+from quadrica.model.reports.study.methods import format_methods
+from quadrica.model.reports.writers.text import format_text
 
 X, Y = load_iris(return_X_y=True)
 

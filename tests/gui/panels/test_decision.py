@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication
 from pytest import approx
 from scipy import stats
 
-from quadrica.model.io.examples import load_example
-from quadrica.model.io.scene_file import parse_scene, serialise_scene
+from quadrica.model.io.scenes.examples import load_example
+from quadrica.model.io.scenes.scene_file import parse_scene, serialise_scene
 from quadrica.model.plotting.style import REJECT_COLOUR, Style
 
 SYMMETRIC = build_scene([[-1], [1]], points=[[0.3]])

@@ -17,12 +17,13 @@ from scipy import ndimage, special, stats
 
 from quadrica.gui.rendering.export import FORMATS, build_figure, export_figure, render_image
 from quadrica.model import InputError
-from quadrica.model.document import edits, fitted
+from quadrica.model.data.dataset import draw_sample
+from quadrica.model.document import edits
+from quadrica.model.document import fitting as fitted
 from quadrica.model.document.sampling import sample_scene
 from quadrica.model.document.view import CAMERA_PLOTS
-from quadrica.model.estimation.dataset import draw_sample
 from quadrica.model.geometry.viewport import ViewLimits
-from quadrica.model.io.examples import EXAMPLES, load_example
+from quadrica.model.io.scenes.examples import EXAMPLES, load_example
 from quadrica.model.plots.registry import PLOT_TYPES, create_plot
 from quadrica.model.plotting.artists import Label
 from quadrica.model.plotting.page import Page, build_page

@@ -9,7 +9,7 @@ from oracles import build_scene
 
 from quadrica.main import main
 from quadrica.model.document import edits
-from quadrica.model.io.scene_file import save_scene
+from quadrica.model.io.scenes.scene_file import save_scene
 from quadrica.model.rules.spec import OperatingPoint
 
 SCENE = edits.set_priors(build_scene([[0, 0], [3.14159, 2]]), [0.0625, None])

@@ -10,7 +10,7 @@ from oracles import build_scene
 from sklearn.datasets import load_iris, load_wine
 
 from quadrica.main import main
-from quadrica.model.io.scene_file import save_scene
+from quadrica.model.io.scenes.scene_file import save_scene
 
 
 def write_reports(tmp_path, monkeypatch, scene_name):

@@ -3,7 +3,7 @@ import pytest
 from quadrica.gui.state.document import Document
 from quadrica.model.document import edits
 from quadrica.model.errors import InputError
-from quadrica.model.io.examples import load_example
+from quadrica.model.io.scenes.examples import load_example
 
 SCENE = load_example("case5")
 

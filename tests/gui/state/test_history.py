@@ -9,9 +9,9 @@ from oracles import build_scene
 
 from quadrica.gui.state.history import History
 from quadrica.gui.store import Store
+from quadrica.model.data.dataset import draw_sample
 from quadrica.model.document import edits
-from quadrica.model.estimation.dataset import draw_sample
-from quadrica.model.io.examples import load_example
+from quadrica.model.io.scenes.examples import load_example
 
 SCENE = load_example("case5")
 

@@ -1,6 +1,6 @@
 from quadrica.gui.state.selection import Selection
 from quadrica.model.document import edits
-from quadrica.model.io.examples import load_example
+from quadrica.model.io.scenes.examples import load_example
 
 SCENE = edits.add_points(load_example("case5"), [[1, 1], [2, 2]])
 

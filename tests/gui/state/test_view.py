@@ -3,7 +3,7 @@ import pytest
 from quadrica.gui.state.view import ViewState
 from quadrica.model.document import edits
 from quadrica.model.geometry.viewport import ViewLimits
-from quadrica.model.io.examples import load_example
+from quadrica.model.io.scenes.examples import load_example
 
 
 @pytest.mark.parametrize(("removed_feature", "keeps_limits"), [(2, True), (0, False)])

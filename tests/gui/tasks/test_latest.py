@@ -3,7 +3,7 @@ import time
 from quadrica.gui.store import Store
 from quadrica.gui.tasks.latest import LatestTask
 from quadrica.gui.tasks.runner import TaskRunner
-from quadrica.model.io.examples import load_example
+from quadrica.model.io.scenes.examples import load_example
 
 
 def test_value_is_recomputed_for_changed_inputs(qtbot, monkeypatch):

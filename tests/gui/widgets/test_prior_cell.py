@@ -6,7 +6,7 @@ from pytest import approx
 from scene_builders import build_scene_from_arrays
 
 from quadrica.model.document import edits
-from quadrica.model.io.examples import load_example
+from quadrica.model.io.scenes.examples import load_example
 
 
 def type_prior(app, index, text):

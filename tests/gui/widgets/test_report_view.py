@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QApplication
 from quadrica.gui.store import Store
 from quadrica.gui.widgets import report_view
 from quadrica.gui.widgets.report_view import ReportView
-from quadrica.model.io.examples import load_example
-from quadrica.model.reports.blocks import Paragraph, Table
+from quadrica.model.io.scenes.examples import load_example
+from quadrica.model.reports.blocks import Paragraph, TableBlock
 
 BLOCKS = [
     Paragraph("<b>x</b> &amp;  y + z", "strong", link="pair"),
-    Table([["", "<i>a</i>", "b"], ["first", "1", "2"], ["second", "3", "4"]], links=("first", "second")),
+    TableBlock([["", "<i>a</i>", "b"], ["first", "1", "2"], ["second", "3", "4"]], links=("first", "second")),
 ]
 TEXT = "<b>x</b> &amp;  y + z\n\t<i>a</i>\tb\nfirst\t1\t2\nsecond\t3\t4"
 

@@ -11,27 +11,28 @@ from scipy.stats import chi2
 from sklearn.metrics import confusion_matrix
 
 from quadrica.main import main
-from quadrica.model.document import edits, fitted, row_edits
-from quadrica.model.document.choices import build_chosen_scene
-from quadrica.model.document.row_diagnostics import diagnose_rows
-from quadrica.model.errors import InputError
-from quadrica.model.estimation.dataset import Dataset
-from quadrica.model.estimation.fitting import Estimator
-from quadrica.model.estimation.procedure import Procedure
-from quadrica.model.io.scene_file import load, parse_scene, serialise_scene
-from quadrica.model.io.tables.conditions import parse_condition
-from quadrica.model.io.tables.reselection import ColumnChoice, change_columns
-from quadrica.model.io.tables.selection import SelectionOptions, select_rows
-from quadrica.model.io.tables.source_table import (
+from quadrica.model.analysis.row_diagnostics import diagnose_rows
+from quadrica.model.analysis.validation import build_chosen_scene
+from quadrica.model.data.dataset import Dataset
+from quadrica.model.document import edits, row_edits
+from quadrica.model.document import fitting as fitted
+from quadrica.model.document.tables.column_edits import ColumnChoice, change_columns
+from quadrica.model.document.tables.held_out import (
     apply_test_set,
     attach_test_table,
     hold_out_matching_rows,
     link_table,
 )
+from quadrica.model.errors import InputError
+from quadrica.model.estimation.estimator import Estimator
+from quadrica.model.estimation.procedure import Procedure
+from quadrica.model.io.scenes.scene_file import load, parse_scene, serialise_scene
+from quadrica.model.io.tables.conditions import parse_condition
+from quadrica.model.io.tables.inference.selection import SelectionOptions, select_rows
 from quadrica.model.io.tables.table import read_table
-from quadrica.model.reports.methods import format_methods
 from quadrica.model.reports.report import describe_row_errors
-from quadrica.model.reports.text import format_text
+from quadrica.model.reports.study.methods import format_methods
+from quadrica.model.reports.writers.text import format_text
 from quadrica.model.stats.cases import FULL
 
 NAMES = np.array(["auk", "gull", "tern"])

@@ -6,8 +6,8 @@ from pytest import approx
 
 from quadrica.model.document import edits, row_edits
 from quadrica.model.document.sampling import sample_scene, update_sample
-from quadrica.model.io.examples import load_example
-from quadrica.model.io.scene_file import parse_scene, serialise_scene
+from quadrica.model.io.scenes.examples import load_example
+from quadrica.model.io.scenes.scene_file import parse_scene, serialise_scene
 
 SCENE = edits.create_default_scene()
 

@@ -13,14 +13,15 @@ from sklearn import datasets
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 
 from quadrica.model import InputError, learning_curve
-from quadrica.model.document import edits, fitted
+from quadrica.model.document import edits
+from quadrica.model.document import fitting as fitted
 from quadrica.model.document.sampling import estimate_from_sample, resample_scene, sample_scene
-from quadrica.model.estimation.rates import compute_wilson_interval
-from quadrica.model.estimation.simulation import draw_moments
-from quadrica.model.io.examples import load_example
-from quadrica.model.io.scene_file import parse_scene, serialise_scene
+from quadrica.model.estimation.simulation.sampled_moments import draw_moments
+from quadrica.model.estimation.validation.rates import compute_wilson_interval
+from quadrica.model.io.scenes.examples import load_example
+from quadrica.model.io.scenes.scene_file import parse_scene, serialise_scene
 from quadrica.model.reports.report import build_fit_report, build_scene_report, describe_errors
-from quadrica.model.reports.text import format_text
+from quadrica.model.reports.writers.text import format_text
 from quadrica.model.stats.cases import CASES
 
 CANCER = build_scene_from_arrays(*datasets.load_breast_cancer(return_X_y=True))
@@ -63,7 +64,7 @@ def test_typed_priors_survive_a_refit_and_reach_the_case_table():
     refitted = fitted.refit_classes(scene, scene.estimator)
     assert (scene.fitted, refitted.classifier.priors) == ("yes", approx([0.1, 0.88, 0.02]))
     peer = QuadraticDiscriminantAnalysis(priors=[0.1, 0.88, 0.02]).fit(X, y)
-    training = fitted.validate_case(
+    training = fitted.cross_validate_case(
         replace(scene, estimator=replace(scene.estimator, divisor="n")), scene.case
     ).training
     assert training.sum() - training.trace() == (peer.predict(X) != y).sum() > 3
@@ -72,7 +73,7 @@ def test_typed_priors_survive_a_refit_and_reach_the_case_table():
 def test_with_costs_the_recommended_case_has_the_least_risk_not_the_fewest_errors():
     costs = np.array([[0, 1], [20, 0]])
     scene = edits.set_costs(CANCER, costs)
-    confusions = {case: fitted.validate_case(scene, case).leave_one_out for case in CASES}
+    confusions = {case: fitted.cross_validate_case(scene, case).leave_one_out for case in CASES}
     least_risk = min(CASES, key=lambda case: (confusions[case] * costs).sum())
     assert least_risk != max(CASES, key=lambda case: confusions[case].trace())
     assert f"Leave-one-out risk, weighted by the priors, favours {least_risk.title}." in format_text(

@@ -9,25 +9,25 @@ from sklearn.datasets import load_breast_cancer, load_iris, load_wine
 from sklearn.utils.estimator_checks import check_estimator
 
 from quadrica.model import InputError, fit
-from quadrica.model.document import edits
-from quadrica.model.document.choices import (
+from quadrica.model.analysis.validation import (
     build_chosen_scene,
+    cross_validate_scene,
     get_procedure,
     refit_by_procedure,
-    validate_scene,
 )
+from quadrica.model.data.dataset import Dataset
+from quadrica.model.document import edits
 from quadrica.model.document.row_edits import move_row, set_excluded
-from quadrica.model.estimation.cross_validation import count_errors
-from quadrica.model.estimation.dataset import Dataset
-from quadrica.model.estimation.fitting import Estimator
+from quadrica.model.estimation.estimator import Estimator
 from quadrica.model.estimation.folds import split_folds
 from quadrica.model.estimation.procedure import parse_procedure
 from quadrica.model.estimation.stepwise import select_stepwise
 from quadrica.model.estimation.tuning import cross_validate_grid
-from quadrica.model.io.scene_file import parse_scene, serialise_scene
+from quadrica.model.estimation.validation.cross_validation import count_errors
+from quadrica.model.io.scenes.scene_file import parse_scene, serialise_scene
 from quadrica.model.progress import ignore_progress
-from quadrica.model.reports.data_errors import describe_data_errors
-from quadrica.model.reports.text import format_text
+from quadrica.model.reports.study.data_errors import describe_data_errors
+from quadrica.model.reports.writers.text import format_text
 from quadrica.model.sklearn import GaussianBayesClassifier
 from quadrica.model.stats.cases import CASES
 
@@ -81,7 +81,7 @@ def test_grid_risks_equal_literal_refits(case):
 def test_cross_validation_repeats_the_whole_procedure_in_each_fold():
     X, y = load_wine(return_X_y=True)
     settings = {"pooling": "auto", "shrinkage": "auto", "select": "stepwise"}
-    validation = validate_scene(build_scene(X, y, **settings))
+    validation = cross_validate_scene(build_scene(X, y, **settings))
     assert validation.leave_one_out is None
     assert validation.is_correct.tolist() == (predict_by_folds(X, y, **settings) == y).tolist()
 
@@ -89,7 +89,7 @@ def test_cross_validation_repeats_the_whole_procedure_in_each_fold():
 @pytest.mark.parametrize("settings", [{}, {"case": "auto", "shrinkage": "auto"}])
 def test_selection_from_wide_noise_is_near_chance(settings):
     X, y = np.random.default_rng(3).normal(size=(60, 2000)), np.arange(60) % 2
-    validation = validate_scene(build_scene(X, y, select="stepwise", **settings))
+    validation = cross_validate_scene(build_scene(X, y, select="stepwise", **settings))
     assert count_errors(validation.training) <= 3
     assert 19 <= count_errors(validation.ten_fold) <= 41
 
@@ -99,7 +99,7 @@ def test_more_features_than_rows_are_regularised_automatically():
     X = np.random.default_rng(0).normal(size=(40, 100)) + y[:, None]  # the Bayes error is Φ(−5)
     scene = build_scene(X, y, shrinkage="auto")
     assert scene.estimator.shrinkage > 0
-    assert count_errors(validate_scene(scene).ten_fold) <= 2
+    assert count_errors(cross_validate_scene(scene).ten_fold) <= 2
 
 
 def test_auto_case_finds_classes_that_differ_only_in_correlation():
@@ -136,7 +136,7 @@ def test_a_saved_scene_remembers_its_choices():
     loaded = parse_scene((text := serialise_scene(scene)).decode())
     assert b'"format": 2' in text
     assert (replace(loaded, view=scene.view), loaded.automatic) == (scene, {"case", "features"})
-    assert validate_scene(loaded).ten_fold.tolist() == validate_scene(scene).ten_fold.tolist()
+    assert cross_validate_scene(loaded).ten_fold.tolist() == cross_validate_scene(scene).ten_fold.tolist()
     assert edits.set_case(loaded, CASES[0]).automatic == {"features"}
     assert b'"format": 1' in serialise_scene(build_scene(*load_wine(return_X_y=True)))
 
@@ -145,7 +145,7 @@ def test_selection_is_repeated_after_excluding_rows_and_flagged_after_moving_one
     X, y = load_wine(return_X_y=True)
     scene = set_excluded(build_scene(X, y, select="stepwise"), np.arange(5), True)
     expected = predict_by_folds(X[5:], y[5:], select="stepwise") == y[5:]
-    assert validate_scene(scene).is_correct.tolist() == expected.tolist()
+    assert cross_validate_scene(scene).is_correct.tolist() == expected.tolist()
     restored = refit_by_procedure(scene, replace(get_procedure(scene), automatic=frozenset()))
     assert np.array_equal(restored.all_rows.values, X)
     assert "cannot repeat it" in format_text(describe_data_errors(move_row(scene, 9, (0,), np.array([12.0]))))

@@ -8,10 +8,10 @@ import pytest
 from oracles import build_classifier, build_scene, compute_log_joint, get_pixel_centres
 from pytest import approx
 
-from quadrica.model.reports.discriminants import describe_discriminants
 from quadrica.model.reports.report import describe_boundaries
-from quadrica.model.reports.solution import describe_solution, format_verdict
-from quadrica.model.reports.text import format_text
+from quadrica.model.reports.working.discriminants import describe_discriminants
+from quadrica.model.reports.working.solution import describe_solution, format_verdict
+from quadrica.model.reports.writers.text import format_text
 
 
 def decide_exactly(model, points):

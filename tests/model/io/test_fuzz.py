@@ -8,11 +8,11 @@ from fuzz_strategies import generate_text
 from hypothesis import strategies as st
 from table_builders import CLEAN_HEADER, CLEAN_ROWS, WRITERS, build_csv, get_rows, parse_content
 
-from quadrica.model.io.examples import load_example
-from quadrica.model.io.matrix_literals import parse_matrix
-from quadrica.model.io.number_literals import parse_number
-from quadrica.model.io.scene_file import parse_scene, serialise_scene
-from quadrica.model.io.tables.selection import SelectionOptions, select_rows
+from quadrica.model.io.literals.matrix_literals import parse_matrix
+from quadrica.model.io.literals.number_literals import parse_number
+from quadrica.model.io.scenes.examples import load_example
+from quadrica.model.io.scenes.scene_file import parse_scene, serialise_scene
+from quadrica.model.io.tables.inference.selection import SelectionOptions, select_rows
 
 ARITHMETIC = (*"0129.,e+-*/^()% ", "sqrt", "ln", "exp", "pi", "9^9", "1e99")
 

@@ -12,7 +12,7 @@ from scipy import integrate, linalg, stats
 from quadrica.model import Classifier
 from quadrica.model.geometry.conics import compute_boundary
 from quadrica.model.geometry.thresholds import find_thresholds
-from quadrica.model.io.scene_file import parse_scene
+from quadrica.model.io.scenes.scene_file import parse_scene
 from quadrica.model.metrics.bounds import compute_error_bounds
 from quadrica.model.rules.families import RULE_TITLES
 

@@ -10,12 +10,12 @@ from scipy.optimize import brentq
 from scipy.stats import multivariate_normal
 
 from quadrica.model.errors import InputError
-from quadrica.model.geometry.camera import Camera
-from quadrica.model.geometry.ray_casting import Ellipsoid, Volume, compute_boundary_normals
-from quadrica.model.geometry.sections import trace_sections
+from quadrica.model.geometry.three_d.camera import Camera
+from quadrica.model.geometry.three_d.ray_casting import Ellipsoid, Volume, compute_boundary_normals
+from quadrica.model.geometry.three_d.sections import trace_sections
 from quadrica.model.geometry.viewport import ViewLimits, Viewport
-from quadrica.model.io.examples import EXAMPLES, load_example
-from quadrica.model.io.scene_file import parse_scene, serialise_scene
+from quadrica.model.io.scenes.examples import EXAMPLES, load_example
+from quadrica.model.io.scenes.scene_file import parse_scene, serialise_scene
 from quadrica.model.plots.registry import create_plot
 from quadrica.model.plotting.artists import Image, Label, Markers, Polylines
 from quadrica.model.plotting.style import Style

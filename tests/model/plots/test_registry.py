@@ -13,8 +13,8 @@ from scipy import stats
 from quadrica.model.cache import Cache
 from quadrica.model.document import edits
 from quadrica.model.geometry.viewport import ViewLimits
-from quadrica.model.io.examples import load_example
-from quadrica.model.io.scene_file import parse_scene, serialise_scene
+from quadrica.model.io.scenes.examples import load_example
+from quadrica.model.io.scenes.scene_file import parse_scene, serialise_scene
 from quadrica.model.plots.registry import create_plot
 from quadrica.model.plotting.artists import Image, Markers, Polygons, Polylines, Rectangle
 from quadrica.model.plotting.axes import Axes

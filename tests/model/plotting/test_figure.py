@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from quadrica.model.geometry.viewport import ViewLimits
-from quadrica.model.io.examples import load_example
+from quadrica.model.io.scenes.examples import load_example
 from quadrica.model.plots.registry import create_view_plots
 from quadrica.model.plotting.artists import Label, Markers, Text
 from quadrica.model.plotting.figure import Figure

@@ -14,18 +14,18 @@ from sklearn.metrics import roc_auc_score
 from quadrica.model import Classifier, InputError, fit
 from quadrica.model.document import edits
 from quadrica.model.document.sampling import sample_scene
-from quadrica.model.estimation.cross_validation import count_errors, count_training_confusion
+from quadrica.model.estimation.validation.cross_validation import count_confusion, count_errors
 from quadrica.model.geometry.conics import compute_boundary
 from quadrica.model.geometry.thresholds import find_thresholds
-from quadrica.model.io.examples import load_example
+from quadrica.model.io.scenes.examples import load_example
 from quadrica.model.metrics.risk_curve import compute_bayes_risks
 from quadrica.model.plots.registry import create_plot
 from quadrica.model.plotting.style import Style
-from quadrica.model.reports.equations import describe_derivation, describe_reject_region
 from quadrica.model.reports.performance import describe_performance, iterate_performance
-from quadrica.model.reports.quantities import describe_eigensystems
-from quadrica.model.reports.solution import describe_solution
-from quadrica.model.reports.text import format_text
+from quadrica.model.reports.working.equations import describe_derivation, describe_reject_region
+from quadrica.model.reports.working.quantities import describe_eigensystems
+from quadrica.model.reports.working.solution import describe_solution
+from quadrica.model.reports.writers.text import format_text
 
 SYMMETRIC = build_classifier([[-1], [1]])
 NESTED = build_classifier([[0, 0], [4, 0]], [I2, 9 * I2])
@@ -261,7 +261,7 @@ def test_rejected_rows_are_neither_errors_nor_ringed():
     expected = np.flatnonzero(margins < -math.log(3) / 2)
     plot = create_plot("regions", scene, scene.view, Style(13)).complete_analysis()
     assert plot.annotations.misclassified_rows.tolist() == expected.tolist()
-    assert count_errors(count_training_confusion(scene.classifier, scene.data)) == len(expected)
+    assert count_errors(count_confusion(scene.classifier, scene.data)) == len(expected)
 
 
 def test_a_short_reject_interval_inside_one_region_is_found():

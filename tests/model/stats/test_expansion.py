@@ -6,11 +6,11 @@ from scipy.special import softmax
 from scipy.stats import chi2, multivariate_normal
 
 from quadrica.model import Classifier
-from quadrica.model.estimation.cross_validation import validate_estimate
-from quadrica.model.estimation.dataset import Dataset
-from quadrica.model.estimation.fitting import Estimator, estimate_classes
-from quadrica.model.estimation.influence import bound_score_change
-from quadrica.model.estimation.leave_one_out import decide_leave_one_out
+from quadrica.model.data.dataset import Dataset
+from quadrica.model.estimation.estimator import Estimator, estimate_classes
+from quadrica.model.estimation.validation.cross_validation import cross_validate_estimate
+from quadrica.model.estimation.validation.influence import bound_score_change
+from quadrica.model.estimation.validation.leave_one_out import decide_leave_one_out
 from quadrica.model.progress import ignore_progress
 from quadrica.model.stats.cases import CASES
 
@@ -93,7 +93,7 @@ def test_screened_leave_one_out_equals_literal_refits(case, estimator):
         actions = decide_leave_one_out(estimate, case, model.replace(costs=costs), ignore_progress)
         changed = np.flatnonzero(actions != risks.argmin(axis=1))
         assert changed.size
-        training = validate_estimate(estimate, case, model.replace(costs=costs)).training
+        training = cross_validate_estimate(estimate, case, model.replace(costs=costs)).training
         assert np.array_equal(training.ravel(), np.bincount(3 * labels + risks.argmin(axis=1), minlength=9))
         for row in {*range(6), *closest, *changed[:20]}:
             scores = refit_log_joint(

@@ -10,10 +10,10 @@ from scene_builders import build_scene_from_arrays
 
 from quadrica.model.document import edits
 from quadrica.model.errors import InputError
-from quadrica.model.reports.discriminants import describe_parameters
 from quadrica.model.reports.report import describe_boundaries, describe_working
-from quadrica.model.reports.solution import describe_solution
-from quadrica.model.reports.text import format_text
+from quadrica.model.reports.working.discriminants import describe_parameters
+from quadrica.model.reports.working.solution import describe_solution
+from quadrica.model.reports.writers.text import format_text
 
 
 def test_fishers_direction_has_an_exact_zero():

@@ -7,8 +7,8 @@ import pytest
 from table_builders import CASES, CLEAN_HEADER, CLEAN_ROWS, build_csv, build_sav, get_rows, parse_content
 
 from quadrica.model import InputError
-from quadrica.model.io.tables.labels import match_classes
-from quadrica.model.io.tables.selection import SelectionOptions, select_rows
+from quadrica.model.io.tables.inference.labels import match_classes
+from quadrica.model.io.tables.inference.selection import SelectionOptions, select_rows
 from quadrica.model.io.tables.table import read_table
 
 LENGTH, WIDTH, KINDS = map(list, zip(*CLEAN_ROWS))

@@ -1,0 +1,116 @@
+"""The decision, posterior and typicality of every row, and orders and filters by them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array, Floats, Indices, Mask
+from ..document.row_edits import get_pool
+from ..document.scene import Scene
+from ..estimation.estimator import estimate_classes
+from ..estimation.row_pool import EXCLUDED, TEST, RowPool
+from ..estimation.validation.leave_one_out import compute_leave_one_out_posteriors, decide_leave_one_out
+from ..progress import Progress, ignore_progress, scale_progress
+from ..stats.gaussians import OUTLIER_TYPICALITY
+from .validation import cross_validate_choices
+
+DOUBTFUL_POSTERIOR = 0.8
+"""A row is doubtful if no class has this posterior."""
+
+
+@dataclass(frozen=True, eq=False)
+class RowDiagnostics:
+    """Results (n,) for the rows of `pool`.
+
+    Attributes:
+        actions: Indices into `action_names`.
+        posteriors: Of each row's own label.
+        is_cross_validated: Whether the action and posterior of each row in the fit come from other rows.
+    """
+
+    pool: RowPool
+    action_names: tuple[str, ...]
+    actions: Indices
+    posteriors: Floats
+    typicality: Floats
+    is_doubtful: Mask
+    is_cross_validated: bool
+
+    @cached_property
+    def is_wrong(self) -> Mask:
+        """A rejection is not an error."""
+        return np.asarray(
+            (self.actions != self.pool.rows.labels) & (self.actions < self.pool.rows.class_count)
+        )
+
+    @cached_property
+    def filter_counts(self) -> dict[str, int]:
+        return {name: int(np.count_nonzero(select(self))) for name, select in ROW_FILTERS.items()}
+
+    def list_rows(self, filter_name: str, sort_key: str, is_descending: bool = False) -> Indices:
+        """Return the indices of the rows that pass one of ROW_FILTERS, in the order of one of SORT_KEYS."""
+        rows = np.flatnonzero(ROW_FILTERS[filter_name](self))
+        keys = SORT_KEYS[sort_key](self)[rows]
+        return rows[np.argsort(-keys.astype(float) if is_descending else keys, kind="stable")]
+
+
+ROW_FILTERS: frozendict[str, Callable[[RowDiagnostics], Mask]] = frozendict(
+    {
+        "all": lambda item: np.ones(len(item.pool), bool),
+        "wrong": lambda item: item.is_wrong,
+        "doubtful": lambda item: item.is_doubtful,
+        "outlying": lambda item: item.typicality < OUTLIER_TYPICALITY,
+        "excluded": lambda item: item.pool.has_flag(EXCLUDED),
+        "test": lambda item: item.pool.has_flag(TEST),
+    }
+)
+SORT_KEYS: frozendict[str, Callable[[RowDiagnostics], Array]] = frozendict(
+    {
+        "row": lambda item: np.arange(len(item.pool)),
+        "label": lambda item: item.pool.rows.labels,
+        "decision": lambda item: item.actions.astype(np.uint8),
+        "posterior": lambda item: item.posteriors,
+        "typicality": lambda item: item.typicality,
+        "set": lambda item: np.where(item.pool.has_flag(EXCLUDED), 255, item.pool.flags),
+    }
+)
+
+
+def diagnose_rows(scene: Scene, progress: Progress = ignore_progress) -> RowDiagnostics:
+    """Classify every row of `scene`.
+
+    Rows that the classes are fitted to are classified as in its validation.
+    """
+    pool, model = get_pool(scene), scene.classifier
+    rows, row_count = pool.rows, len(pool)
+    actions, (own, largest, typicality) = np.empty(row_count, np.intp), np.empty((3, row_count))
+
+    def store_posteriors(target: slice | Mask, posteriors: Floats) -> None:
+        own[target] = np.take_along_axis(posteriors, rows.labels[target, None], axis=1)[:, 0]
+        largest[target] = posteriors.max(axis=1)
+
+    batch_size = max(500, 100_000_000 // (len(model.names) * (len(model.features) + 20) ** 2))
+    for start in range(0, row_count, batch_size):
+        progress(0.4 * start / row_count)
+        batch = slice(start, start + batch_size)
+        actions[batch] = model.get_rule().select_actions(rows.values[batch])
+        typicality[batch] = model.classes.compute_typicality(rows.values[batch])
+        store_posteriors(batch, model.classes.compute_posteriors(rows.values[batch]))
+    is_cross_validated = False
+    if scene.fitted == "yes" and scene.automatic:
+        if result := cross_validate_choices(scene, scale_progress(progress, 0.4, 1)):
+            assert result.posteriors is not None
+            is_cross_validated, is_fitted = True, pool.flags == 0
+            actions[is_fitted], (own[is_fitted], largest[is_fitted]) = result.actions, result.posteriors
+    elif scene.fitted == "yes" and scene.data:
+        arguments = estimate_classes(scene.data, scene.estimator), scene.case, model
+        posteriors = compute_leave_one_out_posteriors(*arguments, scale_progress(progress, 0.4, 0.7))
+        decisions = decide_leave_one_out(*arguments, scale_progress(progress, 0.7, 1))
+        if posteriors is not None and decisions is not None:
+            is_cross_validated, actions[pool.flags == 0] = True, decisions
+            store_posteriors(pool.flags == 0, posteriors)
+    return RowDiagnostics(
+        pool, model.action_names, actions, own, typicality, largest < DOUBTFUL_POSTERIOR, is_cross_validated
+    )

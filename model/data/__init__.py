@@ -1,0 +1,1 @@
+"""Labelled rows, and where they came from."""

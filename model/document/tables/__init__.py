@@ -1,0 +1,1 @@
+"""Scenes together with tables: fitting, changing columns, test sets and classifying."""

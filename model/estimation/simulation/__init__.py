@@ -1,0 +1,1 @@
+"""Estimates from simulated samples of known classes."""

@@ -1,0 +1,1 @@
+"""Errors counted on rows that a fit did not see."""

@@ -1,0 +1,1 @@
+"""Cameras, and the pictures of surfaces and solids."""

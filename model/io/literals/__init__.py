@@ -1,0 +1,1 @@
+"""Numbers, matrices and points as people type or paste them."""

@@ -1,0 +1,1 @@
+"""Scene files, the built-in examples and decks."""

@@ -1,0 +1,1 @@
+"""The report on classes that were fitted to rows."""

@@ -1,0 +1,169 @@
+"""The methods paragraph: what was done, in words."""
+
+import numpy as np
+
+from ...analysis.validation import is_selection_stale
+from ...document.fitting import has_proportional_priors
+from ...document.row_edits import PAINTED_LINE
+from ...document.scene import Scene
+from ...estimation.folds import FOLD_COUNT, FOLD_SEED
+from ...estimation.procedure import list_settings
+from ...estimation.row_pool import EXCLUDED, EXTERNAL
+from ...estimation.stepwise import P_TO_ENTER, P_TO_REMOVE
+from ...estimation.tuning import POOLINGS, SHRINKAGES
+from ...formatting import format_count, format_list, format_number, quote_text
+from ...limits import MAX_FEATURES
+from ...rules.families import RULE_TITLES
+from ..blocks import Block, Paragraph
+from .fit_command import format_costs
+
+EDIT_SENTENCES = frozendict(
+    {
+        "moved-row": "Some rows were moved by hand, so their values are not those in the file.",
+        "removed-class": "At least one class was removed by hand, with its rows.",
+        "removed-feature": "A feature was removed later, and any row that lacked it stayed out.",
+        "renamed-feature": "Some features were renamed.",
+    }
+)
+
+
+def describe_choices(scene: Scene) -> list[Block]:
+    """Return what was chosen from the data, and whether the cross-validation can repeat that."""
+    if not scene.automatic:
+        return []
+    total = f" of {len(scene.candidates.names):,}" if scene.candidates else ""
+    phrases = {
+        "features": f"{len(scene.features)}{total} features",
+        "case": scene.case.title,
+        "pooling": f"pooling {scene.estimator.pooling:g}",
+        "shrinkage": f"shrinkage {scene.estimator.shrinkage:g}",
+    }
+    text = f"Chosen from the data: {format_list(phrases[name] for name in list_settings(scene.automatic))}."
+    if is_selection_stale(scene):
+        warning = (
+            "The rows or features changed after the stepwise selection, so the folds cannot "
+            "repeat it, and this error is optimistic. Open the table again to select anew."
+        )
+        return [Paragraph(text), Paragraph(warning, "warning")]
+    return [Paragraph(f"{text} Each fold makes every choice again.")]
+
+
+def _list_fit_sentences(scene: Scene) -> list[str]:
+    data, estimator, automatic = scene.data, scene.estimator, scene.automatic
+    assert data is not None
+    classes = format_list(
+        (f"{count:,} of {quote_text(name)}" for name, count in zip(scene.names, data.moments.counts)), 64
+    )
+    skipped = f", after leaving out {format_count(data.skipped, 'unusable row')}" * bool(data.skipped)
+    sentences = [
+        f"One Gaussian was fitted to each class of {quote_text(data.label_name)}, using "
+        f"{format_count(len(data), 'row')} "
+        f"of {data.source or 'data'} ({classes}){skipped}.",
+        f"The features were {format_list(scene.features, MAX_FEATURES)}.",
+    ]
+    sentences += ["ln is the natural logarithm."] * bool(scene.logarithms)
+    if is_selection_stale(scene):
+        sentences.append(
+            "They started from a stepwise selection, after which the rows or features were changed by hand."
+        )
+    elif "features" in automatic:
+        total = f" from {len(scene.candidates.names):,} columns" if scene.candidates else ""
+        sentences.append(
+            f"They were selected{total} stepwise by Wilks' Λ, with p ≤ {P_TO_ENTER} to enter and p > "
+            f"{P_TO_REMOVE:.2f} to remove."
+        )
+    sentences.append(
+        f"The covariances follow {scene.case.title}, with divisor "
+        f"{estimator.divisor.replace('-', ' − ')}, pooling "
+        f"{estimator.pooling:g} towards the shared matrix and shrinkage {estimator.shrinkage:g} towards "
+        "its diagonal."
+    )
+    if scene.case.shape == "full" and not estimator.shrinkage:
+        if scene.case.shared or estimator.pooling == 1:
+            sentences.append("This is linear discriminant analysis (LDA).")
+        elif not estimator.pooling:
+            sentences.append("This is quadratic discriminant analysis (QDA).")
+    elif estimator.pooling == 1:
+        sentences.append("With pooling 1, all classes share one matrix.")
+    grids = {
+        "case": "all six",
+        "pooling": format_list(f"{value:g}" for value in POOLINGS),
+        "shrinkage": format_list(f"{value:g}" for value in SHRINKAGES),
+    }
+    if tuned := [f"the {name} (among {grids[name]})" for name in list_settings(automatic - {"features"})]:
+        sentences.append(f"The least {FOLD_COUNT}-fold cross-validated risk decided {' and '.join(tuned)}.")
+    return sentences
+
+
+def _list_row_sentences(scene: Scene) -> list[str]:
+    assert scene.data is not None
+    sentences, pool = [], scene.pool
+    if painted_count := int(np.count_nonzero(scene.data.lines == PAINTED_LINE)):
+        sentences.append(f"Added by hand: {format_count(painted_count, 'row')} of the fit.")
+    sentences += [text for edit, text in EDIT_SENTENCES.items() if edit in scene.data.manual_edits]
+    if not pool:
+        return sentences
+    for flags, source in ((EXCLUDED, scene.data.source or "data"), (EXCLUDED | EXTERNAL, pool.test_origin)):
+        if lines := pool.rows.lines[pool.flags & (EXCLUDED | EXTERNAL) == flags].tolist():
+            count = format_count(len(lines), "row")
+            sentences.append(f"Excluded by hand: {count} of {source} (line {format_list(lines, 30)}).")
+    if pool.test_rows:
+        sentences.append(
+            f"The test set ({pool.test_origin}) had {format_count(len(pool.test_rows), 'row')}, which the "
+            "fit did not use."
+        )
+    if pool.test_skipped:
+        count = format_count(pool.test_skipped, "row")
+        sentences.append(f"It leaves out {count} with a missing value or an unknown label.")
+    return sentences
+
+
+def _format_validation_sentence(scene: Scene) -> str:
+    if scene.fitted != "yes":
+        return (
+            "The classes were modified by hand after fitting, so errors on the rows are not cross-validated."
+        )
+    method = "leave-one-out cross-validation"
+    if scene.automatic:
+        is_repeated = not is_selection_stale(scene)
+        method = (
+            f"stratified {FOLD_COUNT}-fold cross-validation (seed {FOLD_SEED}), in which each fold "
+            "repeated every choice "
+            f"made from the data{'' if is_repeated else ' except the selection of features'}"
+        )
+    return f"With the priors held fixed, errors were estimated by {method}. Intervals are Wilson's, at 95%."
+
+
+def format_methods(scene: Scene) -> str:
+    """Return a paragraph on how the classes were obtained, how the rule decides and how it was validated."""
+    model, is_fitted = scene.classifier, scene.data is not None and scene.fitted in ("yes", "modified")
+    origin = "estimated from rows that are not in this scene" if scene.is_estimate else "specified directly"
+    sentences = (
+        [*_list_fit_sentences(scene), *_list_row_sentences(scene)]
+        if is_fitted
+        else [f"The {len(scene.names)} Gaussian classes, in {scene.case.title}, were {origin}."]
+    )
+    priors = (
+        "the class proportions"
+        if is_fitted and has_proportional_priors(scene)
+        else format_list(map(format_number, model.priors), 64)
+    )
+    costs = (
+        "equal costs for all errors"
+        if scene.costs is None
+        else f"the costs [{format_costs(scene)}] (a row for each true class)"
+    )
+    sentences.append(
+        f"Decisions used the {RULE_TITLES[scene.rule]} rule, with {costs}. The priors were {priors}."
+    )
+    if scene.operating_point:
+        sentences.append(
+            f"The operating point was {scene.operating_point.title}, with "
+            f"{quote_text(scene.names[scene.positive_index])} positive."
+        )
+    if scene.reject_cost is not None:
+        sentences.append(f"A point could be rejected at the cost {scene.reject_cost:g}.")
+    sentences.append(
+        _format_validation_sentence(scene) if is_fitted else "Error rates are integrals over these Gaussians."
+    )
+    return " ".join(sentences)

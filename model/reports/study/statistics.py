@@ -1,0 +1,320 @@
+"""The tables of a classical discriminant analysis, each with a sentence on what it means."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+
+from ...analysis.canonical import (
+    MIN_UNEXPLAINED_VARIANCE,
+    CanonicalAnalysis,
+    compute_box_test,
+    compute_canonical_analysis,
+    compute_feature_tests,
+    find_collinear_features,
+    find_separating_features,
+)
+from ...analysis.distances import (
+    TAIL_PROBABILITY,
+    DistanceQuantiles,
+    compute_distance_quantiles,
+    find_discrete_features,
+)
+from ...arrays import Floats
+from ...document.scene import Scene
+from ...formatting import format_coordinate, format_list, quote_text
+from ...progress import Progress, ignore_progress
+from ..blocks import Block, Cell, Math, Paragraph, TableBlock, make_heading, typeset_number
+from ..digits import adjust_digits
+
+SIGNIFICANCE_LEVEL = 0.05
+BOX_SIGNIFICANCE_LEVEL = 0.001
+"""The conventional level for Box's test, which also reacts to heavy tails."""
+
+
+def typeset_p_value(value: float) -> Math:
+    """Return `value` with three decimals, or "< 0.001"."""
+    return Math("< 0.001" if value < 0.001 else "undefined" if np.isnan(value) else f"{value:.3f}")
+
+
+def format_p_value(value: float) -> str:
+    """Return a phrase such as "p = 0.120" or "p < 0.001"."""
+    return f"p {'' if value < 0.001 else '= '}{typeset_p_value(value)}"
+
+
+def _tabulate(header: Sequence[str], names: Iterable[str], *columns: Iterable[Cell]) -> TableBlock:
+    return TableBlock([list(header), *map(list, zip(names, *columns))])
+
+
+def _typeset_decimals(value: float, decimals: int = 3) -> Math:
+    return Math(f"{value:z.{adjust_digits(decimals)}f}".replace("-", "−"))
+
+
+def _tabulate_functions(
+    title: str,
+    names: Sequence[str],
+    values: Floats,
+    typeset: Callable[[float], Math] = _typeset_decimals,
+    noun: str = "Feature",
+) -> list[Block]:
+    """Return `values` (m, len(names)) with a column for each canonical function."""
+    prefix = "Function" if len(values) <= 3 else "Fn"
+    header = [noun, *(f"{prefix} {number}" for number in range(1, len(values) + 1))]
+    return [make_heading(title), _tabulate(header, names, *(map(typeset, row) for row in values.tolist()))]
+
+
+def _tabulate_coefficients(features: Sequence[str], analysis: CanonicalAnalysis) -> list[Block]:
+    """Return the three matrices of coefficients, in one table if there is a single function."""
+    names, raw = [*features, "(constant)"], np.column_stack([analysis.raw_coefficients, analysis.constants])
+    if len(raw) == 1:
+        scaled = (
+            [*map(_typeset_decimals, values[0]), ""]
+            for values in (analysis.standardised_coefficients, analysis.structure)
+        )
+        table = _tabulate(
+            ["Feature", "Standardised", "Structure", "Raw"], names, *scaled, map(typeset_number, raw[0])
+        )
+        return [make_heading("Coefficients and structure matrix"), table]
+    return [
+        *_tabulate_functions("Standardised coefficients", features, analysis.standardised_coefficients),
+        *_tabulate_functions("Structure matrix (loadings)", features, analysis.structure),
+        *_tabulate_functions("Raw coefficients", names, raw, typeset_number),
+    ]
+
+
+def _typeset_means(means: Floats, scale: float) -> list[Math]:
+    """Return one feature's `means` (K,), to three significant digits of its standard deviation `scale`."""
+    if not 1e-4 < scale < 1e6:
+        return [Math(format_coordinate(mean, scale, 3)) for mean in means]
+    decimals = max(0, 2 - int(np.floor(np.log10(scale))))
+    return [_typeset_decimals(mean, decimals) for mean in means]
+
+
+def describe_separating_features(scene: Scene) -> list[Block]:
+    """Return a warning if one of several features separates the classes perfectly on its own."""
+    data = scene.data
+    # With a handful of rows, that happens by chance.
+    if (
+        not data
+        or len(scene.features) < 2
+        or len(data) < 20
+        or not (indices := find_separating_features(data))
+    ):
+        return []
+    names = format_list(quote_text(scene.features[index]) for index in indices)
+    subject = f"{names} alone" if len(indices) == 1 else f"Each of {names}"
+    text = (
+        f"{subject} separates the classes perfectly. It may be the label in disguise: "
+        "check that it is known before the class is."
+    )
+    return [Paragraph(text, "warning")]
+
+
+def describe_collinear_features(scene: Scene) -> list[Block]:
+    """Return a warning if some features are almost linear functions of the others."""
+    assert scene.data is not None
+    if not (indices := find_collinear_features(scene.data.moments)):
+        return []
+    text = (
+        f"Almost a linear function of the other features (1 − R² < {MIN_UNEXPLAINED_VARIANCE}): "
+        f"{format_list(quote_text(scene.features[index]) for index in indices)}. "
+        "Such coefficients are unstable, and their sizes do not show importance. Consider leaving one out."
+    )
+    return [Paragraph(text, "warning")]
+
+
+def describe_feature_tests(scene: Scene) -> list[Block]:
+    """Return the class means and the one-way F test of each feature, and any stepwise selection."""
+    assert scene.data is not None
+    moments = scene.data.moments
+    tests, scales = (
+        compute_feature_tests(moments),
+        np.sqrt(np.einsum("kjj->j", moments.scatters) / len(scene.data)),
+    )
+    means = map(_typeset_means, moments.means.T, scales)
+    best, count = (
+        scene.features[int(np.nan_to_num(tests.f_values).argmax())],
+        int((tests.p_values <= SIGNIFICANCE_LEVEL).sum()),
+    )
+    blocks: list[Block] = [
+        Paragraph("Features one at a time", "verdict"),
+        Paragraph(
+            f"The class means differ (p ≤ {SIGNIFICANCE_LEVEL}) in {count} of {len(scales)} features, and "
+            f"most clearly in {quote_text(best)}."
+        ),
+        *_warn_of_selection(scene),
+        *describe_separating_features(scene),
+        _tabulate(
+            ["Feature", "F({}, {})".format(*tests.degrees_of_freedom), "p"],
+            scene.features,
+            map(typeset_number, tests.f_values),
+            map(typeset_p_value, tests.p_values),
+        ),
+        make_heading("Class means"),
+        _tabulate(["Feature", *scene.names], scene.features, *zip(*means)),
+    ]
+    if candidates := scene.candidates:
+        result = candidates.result
+        names = (f"{step}  {candidates.names[index]}" for step, index in enumerate(result.order, 1))
+        blocks += [
+            make_heading(f"Stepwise selection: {len(result.order)} of {len(candidates.names):,} features"),
+            _tabulate(["Order of entry", "F to enter"], names, map(typeset_number, result.f_to_enter)),
+        ]
+    return blocks
+
+
+def _warn_of_selection(scene: Scene) -> list[Block]:
+    text = "The features were selected on these rows, so these p-values are too small."
+    return [Paragraph(text, "muted")] if "features" in scene.automatic else []
+
+
+def describe_canonical_analysis(scene: Scene) -> list[Block]:
+    """Return the eigenvalues, Wilks' tests, coefficients, structure matrix and centroids."""
+    assert scene.data is not None
+    title, analysis = (
+        Paragraph("Canonical analysis", "verdict"),
+        compute_canonical_analysis(scene.data.moments),
+    )
+    if analysis is None:
+        return [
+            title,
+            Paragraph(
+                "There is none, as the shared covariance is singular without shrinkage. Use fewer features."
+            ),
+        ]
+    numbers = [str(number) for number in range(1, len(analysis.eigenvalues) + 1)]
+    shares = analysis.eigenvalues / (analysis.eigenvalues.sum() or 1)
+    significant_count = int(np.cumprod(analysis.p_values <= SIGNIFICANCE_LEVEL).sum())
+    feature = quote_text(scene.features[int(np.abs(analysis.structure[0]).argmax())])
+    return [
+        title,
+        Paragraph(
+            f"Function 1 carries {shares[0]:.1%} of the separation, and follows {feature} most closely. "
+            f"Significant functions (p ≤ {SIGNIFICANCE_LEVEL}): {significant_count} of {len(numbers)}."
+        ),
+        *_warn_of_selection(scene),
+        _tabulate(
+            ["Function", "Eigenvalue", "Share", "Correlation"],
+            numbers,
+            map(typeset_number, analysis.eigenvalues),
+            (f"{share:.1%}" for share in shares),
+            map(typeset_number, analysis.correlations),
+        ),
+        make_heading("Wilks' tests"),
+        _tabulate(
+            ["From function", "Λ", "χ²", "df", "p"],
+            numbers,
+            map(typeset_number, analysis.wilks_lambda),
+            map(typeset_number, analysis.chi_squared),
+            map(str, analysis.df),
+            map(typeset_p_value, analysis.p_values),
+        ),
+        *_tabulate_coefficients(scene.features, analysis),
+        *describe_collinear_features(scene),
+        *_tabulate_functions("Centroids", scene.names, analysis.centroids.T, noun="Class"),
+    ]
+
+
+def measure_distances(scene: Scene, progress: Progress = ignore_progress) -> list[DistanceQuantiles]:
+    """Return the distances of the rows of `scene` from their own classes."""
+    data, estimator, degrees = scene.data, scene.estimator, None
+    assert data is not None
+    if scene.fitted == "yes" and scene.case.shape == "full" and not estimator.shrinkage:
+        own = data.count_class_rows() - 1.0
+        shared = np.full(len(own), own.sum())
+        degrees = (
+            shared if scene.case.shared or estimator.pooling == 1 else None if estimator.pooling else own
+        )
+    return compute_distance_quantiles(scene.classifier.classes, data, progress, degrees)
+
+
+def format_distance_verdict(scene: Scene, quantiles: list[DistanceQuantiles]) -> str:
+    """Return what the distances `quantiles` mean for the choice of case."""
+    assert scene.data is not None
+    unusual = [item for item in quantiles if item.p_value <= SIGNIFICANCE_LEVEL / len(quantiles)]
+
+    def format_subject(has_more: bool) -> str:
+        items = [item for item in unusual if (item.tail_count > item.expected_count) == has_more]
+        names = format_list((quote_text(scene.names[item.class_index]) for item in items), 3)
+        return names and f"{names} {'has' if len(items) == 1 else 'have'}"
+
+    advice = (
+        "try own matrices for the classes, or logarithms"
+        if scene.classifier.classes.covariances.is_shared
+        else "own matrices may be distorted; try pooling or logarithms"
+        if scene.case.shape == "full"
+        else "try a case with full matrices, or logarithms"
+    )
+    sentences = []
+    if subject := format_subject(True):
+        sentences.append(f"{subject} more distant rows than a Gaussian would, so {advice}.")
+    if subject := format_subject(False):
+        sentences.append(f"{subject} fewer distant rows than a Gaussian would.")
+    if indices := find_discrete_features(scene.data):
+        names = format_list((quote_text(scene.features[index]) for index in indices), 5)
+        sentences.append(f"Discrete, and so not Gaussian: {names}. Rely on counted errors.")
+    sentences = sentences or ["No class has more or fewer distant rows than a Gaussian would."]
+    if scene.is_estimate and scene.estimator.shrinkage:
+        sentences.append("Shrinkage distorts these distances.")
+    return " ".join(sentences)
+
+
+def describe_assumptions(scene: Scene, progress: Progress = ignore_progress) -> list[Block]:
+    """Return Box's test of equal covariances, and the share of distant rows in each class."""
+    assert scene.data is not None
+    blocks: list[Block] = [Paragraph("Assumptions", "verdict"), make_heading("Equal covariances? Box's M")]
+    if (test := compute_box_test(scene.data.moments)) is None:
+        blocks.append(
+            Paragraph(
+                "Some class's own covariance is singular, so there is no test, and case 5 needs pooling "
+                "or shrinkage."
+            )
+        )
+    else:
+        cells: list[Cell] = [
+            typeset_number(test.statistic, 5),
+            typeset_number(test.chi_squared, 5),
+            str(test.df),
+            typeset_p_value(test.p_value),
+        ]
+        verdict = (
+            "The covariances differ, so own matrices (case 5) may do better than a shared one, if the "
+            "cross-validated error agrees."
+            if test.p_value < BOX_SIGNIFICANCE_LEVEL
+            else f"There is some evidence that the covariances differ ({format_p_value(test.p_value)}), "
+            f"short of this test's usual level of {BOX_SIGNIFICANCE_LEVEL}. Compare the cases' errors."
+            if test.p_value <= SIGNIFICANCE_LEVEL
+            else "The test finds no difference. That does not prove the covariances equal, but it gives no "
+            "reason against a shared matrix (case 3)."
+        )
+        blocks += [Paragraph(verdict), TableBlock([["M", "χ²", "df", "p"], cells])]
+    quantiles = measure_distances(scene, progress)
+    return [
+        *blocks,
+        make_heading("Gaussian classes? Mahalanobis distances"),
+        Paragraph(format_distance_verdict(scene, quantiles)),
+        _tabulate(
+            ["Class", f"Beyond χ² {1 - TAIL_PROBABILITY:.0%}", "Expected", "p"],
+            (scene.names[item.class_index] for item in quantiles),
+            (f"{item.tail_count:,}" for item in quantiles),
+            (f"{item.expected_count:,.1f}" for item in quantiles),
+            (typeset_p_value(item.p_value) for item in quantiles),
+        ),
+    ]
+
+
+def describe_analysis(scene: Scene, progress: Progress = ignore_progress) -> list[Block]:
+    """Return all of the analysis of the rows of `scene`, which has some of every class."""
+    return [
+        *describe_feature_tests(scene),
+        *describe_canonical_analysis(scene),
+        *describe_assumptions(scene, progress),
+    ]
+
+
+def has_analysis(scene: Scene) -> bool:
+    """Test whether the classes were fitted to the scene's rows, and each still has some."""
+    return (
+        scene.data is not None
+        and scene.fitted in ("yes", "modified")
+        and bool(scene.data.moments.counts.all())
+    )

@@ -1,0 +1,52 @@
+"""How many digits printed coefficients need, so that a reader who applies them makes the same decisions."""
+
+from contextlib import AbstractContextManager
+
+import numpy as np
+
+from ...arrays import Floats
+from ...document.scene import Scene
+from ...geometry.conics import expand_score
+from ...stats.scores import GaussianScores
+from ..digits import DIGIT_COUNTS, require_digits
+from .discriminant_terms import build_discriminant
+
+MIN_DIGITS = 4
+MAX_CHECKED_PRODUCTS = 10_000_000
+"""Bounds rows × classes × features²."""
+MIN_MARGIN = 1e-7
+"""A point whose two largest scores are closer is a tie, which no rounding has to preserve."""
+
+
+def _round_significant(values: Floats | float, digit_count: int) -> Floats:
+    magnitudes = np.floor(np.log10(np.abs(values).clip(1e-280, 1e280)))
+    scales = 10.0 ** (digit_count - 1 - magnitudes)
+    return np.asarray(np.round(values * scales) / scales)
+
+
+def count_coefficient_digits(scores: GaussianScores, points: Floats) -> int:
+    """Return the least digits with which the rounded W, w and w₀ of `scores` decide `points` (n, d) alike."""
+    exact = scores.evaluate(points.T)
+    second, first = np.sort(exact, axis=0)[-2:]
+    is_decided = first > second + MIN_MARGIN
+    points, expected = points[is_decided], exact.argmax(axis=0)[is_decided]
+    terms = [expand_score(scores, index) for index in range(len(scores))] if len(points) else []
+
+    def is_sufficient(digit_count: int) -> bool:
+        rounded = ([_round_significant(term, digit_count) for term in item] for item in terms)
+        with np.errstate(all="ignore"):
+            values = [((points @ square + w) * points).sum(axis=1) + w0 for square, w, w0 in rounded]
+        return not terms or np.array_equal(np.argmax(values, axis=0), expected)
+
+    return next(filter(is_sufficient, range(MIN_DIGITS, DIGIT_COUNTS[-1])), DIGIT_COUNTS[-1])
+
+
+def use_coefficient_digits(scene: Scene) -> AbstractContextManager[object]:
+    """Return a context with enough digits to reproduce the decisions on the means, test points and rows."""
+    model, points = scene.classifier, scene.point_array
+    groups = [model.means, points[~np.isnan(points).any(axis=1)]]
+    if data := scene.data:
+        groups.append(data.values[:: 1 + len(data) * scene.covariance_entry_count // MAX_CHECKED_PRODUCTS])
+    digit_count = count_coefficient_digits(build_discriminant(model).scores, np.vstack(groups))
+    # Where the default fails, one more digit covers the equations, which round differences of these terms.
+    return require_digits(digit_count + 1 if digit_count > MIN_DIGITS else 0)

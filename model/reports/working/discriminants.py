@@ -1,0 +1,149 @@
+"""The classes' parameters and discriminants, and the simpler rules that the Bayes rule reduces to."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ...classifier import Classifier
+from ...document.scene import Scene
+from ...geometry.conics import expand_score
+from ...rules.families import RULE_TITLES
+from ...stats.rounding import remove_matrix_noise, subtract_points
+from ..blocks import Block, Cell, Math, Paragraph, TableBlock, make_heading, typeset_matrix, typeset_number
+from .discriminant_terms import build_discriminant, define_symbols, format_determinant_term
+
+MAX_BRIEF_CLASSES = 12
+type ClassQuantity = tuple[str, Callable[[int], Cell]]
+"""A heading, and a function from class index to cell."""
+
+
+def tabulate_classes(model: Classifier, brief: bool, *columns: ClassQuantity) -> list[Block]:
+    """Return a table with a row for each class. With `brief`, it has at most MAX_BRIEF_CLASSES rows."""
+    indices = range(len(model.names))[: MAX_BRIEF_CLASSES if brief else None]
+    rows: list[list[Cell]] = [
+        [model.names[index], *(get_cell(index) for _, get_cell in columns)] for index in indices
+    ]
+    blocks: list[Block] = [TableBlock([["", *(Math(title) for title, _ in columns)], *rows])]
+    if len(indices) < len(model.names):
+        blocks.append(Paragraph(f"Shown: the first {len(indices)} classes. Copy gives all.", "muted"))
+    return blocks
+
+
+def tabulate_actions(model: Classifier, get_cell: Callable[[int, int], Cell]) -> TableBlock:
+    """Return a table of `get_cell(true class, action)`."""
+    actions = range(len(model.action_names))
+    rows: list[list[Cell]] = [
+        [f"truth is {name}", *(get_cell(truth, action) for action in actions)]
+        for truth, name in enumerate(model.names)
+    ]
+    return TableBlock([["I decide", *model.action_names], *rows])
+
+
+def describe_parameters(scene: Scene) -> list[Block]:
+    """Return the priors, means, covariances and costs."""
+    model = scene.classifier
+    mean_digits = 12 if np.abs(model.means).max() > 1e4 else 6
+    covariances = model.classes.covariances
+    scales = np.array([covariance.standard_deviations for covariance in covariances])
+    means = subtract_points(model.means, np.zeros_like(scales), scales)
+    blocks = [
+        Paragraph(f"Classes in {scene.case.title}", "verdict"),
+        Paragraph(f"Features: {', '.join(scene.features)}."),
+        *tabulate_classes(
+            model,
+            False,
+            ("P", lambda index: typeset_number(model.priors[index], 6)),
+            ("μ", lambda index: typeset_matrix(means[index], digits=mean_digits)),
+            ("Σ", lambda index: typeset_matrix(remove_matrix_noise(covariances[index].matrix), digits=6)),
+        ),
+    ]
+    if scene.fitted in ("yes", "modified"):
+        pooling = f", pooling {scene.estimator.pooling:g}" * bool(scene.estimator.pooling)
+        settings = f"divisor {scene.estimator.divisor}{pooling} and shrinkage {scene.estimator.shrinkage:g}"
+        blocks.append(Paragraph(f"Fitted with {settings}{', then modified' * (scene.fitted == 'modified')}."))
+    if model.spec.has_costs:
+        loss = model.spec.build_loss_matrix(len(model.names))
+        blocks += [make_heading("Costs"), tabulate_actions(model, lambda *cell: typeset_number(loss[cell]))]
+    return blocks
+
+
+def format_discriminant_title(scene: Scene) -> str:
+    """Return the end of a heading, which says whose discriminant g is."""
+    rule = scene.classifier.rule
+    return f"in {scene.case.title}" if rule == "bayes" else f"of the {RULE_TITLES[rule]} rule"
+
+
+def describe_discriminants(scene: Scene, brief: bool = False) -> list[Block]:
+    """Return each class's g, expanded into W, w and w0."""
+    model, case, g = scene.classifier, scene.case, build_discriminant(scene.classifier)
+    is_shared = g.scores.covariances.is_shared
+    terms = [
+        expand_score(g.scores, index)
+        for index in range(len(g.scores))[: MAX_BRIEF_CLASSES if brief else None]
+    ]
+    i = "" if is_shared else "ᵢ"
+    if model.spec.family.constraint is None:
+        square, w, constant = "−½ I", "μᵢ", "−½ μᵢᵀμᵢ"
+    elif case.shape == "spherical":
+        square, w, constant = f"−I/(2σ{i}²)", f"μᵢ/σ{i}²", f"−μᵢᵀμᵢ/(2σ{i}²)"
+    else:
+        square, w, constant = f"−½ Σ{i}⁻¹", f"Σ{i}⁻¹μᵢ", f"−½ μᵢᵀΣ{i}⁻¹μᵢ"
+    if g.scores.has_determinant_term:
+        constant += f" − {format_determinant_term(model, case)}"
+    parts = [f"W{i} = {square}", f"wᵢ = {w}", f"wᵢ₀ = {constant}{g.weight_formula}"]
+    blocks: list[Block] = [
+        make_heading(f"Discriminants {format_discriminant_title(scene)}"),
+        Paragraph(Math(f"gᵢ(x) = xᵀW{i}x + wᵢᵀx + wᵢ₀")),
+        Paragraph(tuple(piece for part in parts for piece in (",  ", Math(part)))[1:], "muted"),
+        *define_symbols(model, g),
+    ]
+    columns: list[ClassQuantity] = [
+        ("w", lambda index: typeset_matrix(terms[index][1], brief)),
+        ("w₀", lambda index: typeset_number(terms[index][2])),
+    ]
+    if not is_shared:
+        columns.insert(0, ("W", lambda index: typeset_matrix(terms[index][0], brief)))
+        return [*blocks, *tabulate_classes(model, brief, *columns)]
+    remark = Math("xᵀWx"), " cancels between classes, which leaves the linear part ", Math("wᵢᵀx + wᵢ₀"), "."
+    return [
+        *blocks,
+        Paragraph(remark, "muted"),
+        TableBlock([["", Math("W")], ["Every class", typeset_matrix(terms[0][0], brief)]]),
+        *tabulate_classes(model, brief, *columns),
+    ]
+
+
+def describe_simplifications(scene: Scene) -> list[Block]:
+    """Return the simplest case that the matrices satisfy, and the simpler rule that equals the Bayes rule."""
+    model = scene.classifier
+    case, policy = model.classes.covariances.simplest_case, model.get_policy("bayes")
+    form = "linear" if case.shared else "quadratic"
+    if not model.get_rule("bayes").has_quadric_boundaries:
+        form = "neither linear nor quadratic, because these costs weigh sums of densities"
+    reasons = [] if case.shared else ["the covariances differ"]
+    if policy.loss is not None:
+        reasons.append(
+            "the costs do not fold into the priors" if model.reject_cost is None else "it can reject"
+        )
+    elif not np.allclose(policy.log_weights, policy.log_weights[0], rtol=0, atol=1e-12):
+        weighted = ", weighted by the costs," * model.spec.has_costs
+        reasons.append(
+            "the threshold is not 0" if model.spec.operating_point else f"the priors{weighted} differ"
+        )
+    if reasons:
+        reduction = f"It is not minimum Mahalanobis distance or nearest mean, as {' and '.join(reasons)}."
+    elif case.shape == "spherical":
+        reduction = (
+            "It reduces to nearest mean (minimum Euclidean distance), and so to minimum Mahalanobis distance."
+        )
+    else:
+        reduction = "It reduces to minimum Mahalanobis distance, but not to nearest mean, as Σ is not σ²I."
+    blocks: list[Block] = [
+        make_heading("What the classifier has become"),
+        Paragraph(f"The simplest case that the matrices satisfy is {case.title}. The Bayes rule is {form}."),
+        Paragraph(reduction),
+    ]
+    if model.rule != "bayes":
+        title = RULE_TITLES[model.rule]
+        blocks.append(Paragraph(f"Decisions and boundaries here follow another rule: {title}.", "warning"))
+    return blocks

@@ -1,0 +1,73 @@
+"""Everything that an exercise must state for its answers to follow."""
+
+from ...arrays import Floats
+from ...document.scene import Scene, format_point_name
+from ...formatting import format_count, format_number
+from ...io.literals.number_literals import format_exact
+from ...rules.families import RULE_TITLES
+from ..blocks import Block, Cell, Math, Matrix, Paragraph, TableBlock
+
+MAX_EXACT_LENGTH, ROUNDED_DIGITS = 12, 6
+
+
+def _typeset_given(value: float) -> Math:
+    """Return `value` exactly if it is short enough to have been typed, and otherwise rounded."""
+    exact = format_exact(value)
+    is_short = len(exact) <= MAX_EXACT_LENGTH
+    return Math(exact.replace("-", "−") if is_short else format_number(value, ROUNDED_DIGITS))
+
+
+def _typeset_array(values: Floats) -> Matrix:
+    return Matrix(tuple(tuple(map(_typeset_given, row)) for row in values.reshape(len(values), -1).tolist()))
+
+
+def _describe_classes(scene: Scene, has_parameters: bool) -> list[Block]:
+    model = scene.classifier
+    rows: list[list[Cell]] = [["", "P"]]
+    rows += [[name, _typeset_given(prior)] for name, prior in zip(scene.names, model.priors)]
+    if not has_parameters:
+        notice = f"μ and Σ of {format_count(len(scene.features), 'feature')} do not fit on this page."
+        return [TableBlock(rows), Paragraph(notice, "warning")]
+    rows[0] += ["μ"] if scene.case.shared else ["μ", "Σ"]
+    for row, mean, covariance in zip(rows[1:], model.means, scene.covariances):
+        row += map(_typeset_array, [mean] if scene.case.shared else [mean, covariance.matrix])
+    if scene.case.shared:
+        return [
+            TableBlock(rows),
+            TableBlock([["", "Σ"], ["Every class", _typeset_array(scene.covariances[0].matrix)]]),
+        ]
+    return [TableBlock(rows)]
+
+
+def _describe_decision(scene: Scene) -> list[Block]:
+    sentences = [f"Covariances: {scene.case.title}.", f"Rule: {RULE_TITLES[scene.rule]}."]
+    if scene.view.compare not in (None, scene.rule):
+        sentences.append(f"Compared with: {RULE_TITLES[str(scene.view.compare)]}.")
+    if scene.operating_point:
+        positive_name = scene.names[scene.positive_index]
+        sentences.append(f"Operating point: {scene.operating_point.title}, with {positive_name} positive.")
+    if scene.reject_cost is not None:
+        sentences.append(f"Reject cost: {_typeset_given(scene.reject_cost)}.")
+    blocks: list[Block] = [Paragraph(" ".join(sentences))]
+    if scene.costs:
+        rows: list[list[Cell]] = [["", *(f"decide {name}" for name in scene.names)]]
+        for name, costs in zip(scene.names, scene.costs):
+            rows.append([f"Costs if the truth is {name}", *map(_typeset_given, costs)])
+        blocks.append(TableBlock(rows))
+    return blocks
+
+
+def _describe_points(scene: Scene) -> list[Block]:
+    texts = []
+    for index, point in enumerate(scene.points):
+        coordinates = ", ".join("?" if value is None else _typeset_given(value) for value in point)
+        texts.append(f"{format_point_name(index)}\N{NBSP}=\N{NBSP}({coordinates})")
+    return [Paragraph(f"Test point{'s' if len(texts) > 1 else ''}: {', '.join(texts)}")] if texts else []
+
+
+def describe_givens(scene: Scene, has_parameters: bool = True) -> list[Block]:
+    """Return the classes, case, rule, operating point, costs and test points of `scene`.
+
+    Without `has_parameters`, a notice replaces the means and covariances.
+    """
+    return [*_describe_classes(scene, has_parameters), *_describe_decision(scene), *_describe_points(scene)]

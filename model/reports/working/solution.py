@@ -1,0 +1,317 @@
+"""The worked solution for one test point, in the order a student writes it."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ...arrays import Floats
+from ...classifier import Classifier
+from ...document.scene import Scene, format_point_name
+from ...formatting import format_coordinate, format_list
+from ...rules.families import RULE_TITLES
+from ...rules.loss import select_least_loss
+from ...stats.cases import FULL, Case
+from ...stats.gaussians import OUTLIER_TYPICALITY
+from ...stats.rounding import remove_matrix_noise, subtract_points, sum_terms
+from ...stats.scores import GaussianScores
+from ..blocks import (
+    Block,
+    Cell,
+    Math,
+    Paragraph,
+    TableBlock,
+    make_heading,
+    typeset_exponential,
+    typeset_matrix,
+    typeset_number,
+    typeset_probability,
+)
+from .discriminant_terms import (
+    Discriminant,
+    build_discriminant,
+    compute_threshold,
+    describe_cost_terms,
+    describe_formula,
+    format_determinant_term,
+)
+from .discriminants import ClassQuantity, format_discriminant_title
+
+MAX_BRIEF_COLUMNS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class PointResult:
+    """The answers for one test point.
+
+    Attributes:
+        model: The classifier of the features that are present.
+        x: The values (d′,) of those features.
+        actions: The selected action, followed by any that tie with it.
+        posteriors: (K,).
+    """
+
+    model: Classifier
+    x: Floats
+    actions: list[int]
+    posteriors: Floats
+
+    @property
+    def is_rejected(self) -> bool:
+        return self.actions[0] == len(self.model.names)
+
+    @property
+    def action_name(self) -> str:
+        return self.model.action_names[self.actions[0]]
+
+
+def classify_points(model: Classifier, points: Floats) -> list[PointResult]:
+    """Return the result for each row of `points` (n, d), in which NaN is a missing feature."""
+    results: dict[int, PointResult] = {}
+    for rows, marginal, values in model.split_by_missing(points):
+        actions, posteriors = marginal.get_rule().list_optimal_actions(values), marginal.predict_proba(values)
+        results.update(zip(rows.tolist(), map(partial(PointResult, marginal), values, actions, posteriors)))
+    return [results[row] for row in range(len(points))]
+
+
+def _classify_point(scene: Scene, index: int) -> PointResult:
+    return classify_points(scene.classifier, scene.point_array[index : index + 1])[0]
+
+
+def format_verdict(scene: Scene, index: int, brief: bool = False, result: PointResult | None = None) -> str:
+    """Return the decision for test point `index` as a sentence. `result` avoids classifying it again."""
+    result, point = result or _classify_point(scene, index), scene.points[index]
+    scales = scene.classifier.classes.covariances[0].standard_deviations
+    texts = (
+        "?" if value is None else format_coordinate(value, scale, 5) for value, scale in zip(point, scales)
+    )
+    tied = [result.model.action_names[action] for action in result.actions[1:]]
+    tie = f", by a tie with {format_list(tied)}: the first class wins" if tied else ""
+    decision = "rejected" if result.is_rejected else result.action_name
+    return (
+        f"{format_point_name(index)} = ({format_list(texts, 6 if brief else len(point))}) is {decision}{tie}"
+    )
+
+
+def _tabulate_steps(
+    names: tuple[str, ...], columns: list[int], best: int | None, *rows: ClassQuantity
+) -> TableBlock:
+    """Return a table with a column for each of the indices `columns`, which highlights the index `best`."""
+    header: list[Cell] = ["", *(names[index] for index in columns)]
+    body: list[list[Cell]] = [[label, *map(get_cell, columns)] for label, get_cell in rows]
+    return TableBlock([header, *body], strong_column=columns.index(best) + 1 if best in columns else None)
+
+
+def _typeset_row(
+    label: str, values: Floats, typeset: Callable[[float], Cell] = typeset_number
+) -> ClassQuantity:
+    return label, lambda index: typeset(float(values[index]))
+
+
+def _compute_squared_distances(scores: GaussianScores, x: Floats, deviations: Floats) -> Floats:
+    """Return the squared distances (K,) of `x` under `scores`, which are 0 where `deviations` (K, d) are."""
+    return np.where(deviations.any(axis=1), scores.compute_squared_distances(x[:, None])[:, 0], 0.0)
+
+
+def _list_discriminant_rows(
+    model: Classifier, case: Case, g: Discriminant, squared: Floats
+) -> list[ClassQuantity]:
+    """Return each term of `g`, and then their sum. `squared` (K,) holds the squared distances in `g`."""
+    if model.spec.family.constraint is None:
+        terms = {"−½ ‖x−μ‖²": -squared / 2}
+    else:
+        terms = {"−D²/2" if _has_pooled_matrix(model, g) else "−d²/2": -squared / 2}
+    if g.scores.has_determinant_term:
+        terms[f"−{format_determinant_term(model, case, '')}"] = -g.scores.covariances.log_determinants / 2
+    terms |= g.weight_terms
+    rows = [_typeset_row(Math(symbol), values) for symbol, values in terms.items()]
+    return [*rows, _typeset_row("Sum g", sum_terms(*terms.values()))]
+
+
+def _has_pooled_matrix(model: Classifier, g: Discriminant) -> bool:
+    """Test whether `g` replaces the classes' different matrices with their average."""
+    is_replaced = g.scores.covariances.is_shared and not model.classes.covariances.is_shared
+    return is_replaced and model.spec.family.constraint is not None
+
+
+def describe_solution(
+    scene: Scene, index: int, brief: bool = False, has_matrices: bool = True
+) -> list[Block]:
+    """Return the steps for test point `index`.
+
+    With `brief`, only the likeliest classes and small matrices. `has_matrices` includes x−μ and Σ⁻¹.
+    """
+    result = _classify_point(scene, index)
+    model, x, posteriors, action = result.model, result.x, result.posteriors, result.actions[0]
+    classes, covariances = model.classes, model.classes.covariances
+    g = build_discriminant(model)
+    scales = np.array([covariance.standard_deviations for covariance in covariances])
+    deviations = subtract_points(x, classes.means, scales)
+    squared, rule_squared = (
+        _compute_squared_distances(item, x, deviations) for item in (classes.scores, g.scores)
+    )
+    half_log_determinants = covariances.log_determinants / 2
+    log_likelihoods = -squared / 2 - half_log_determinants - classes.feature_count * math.log(2 * math.pi) / 2
+    log_joints = log_likelihoods + classes.log_priors
+    columns = list(range(classes.class_count))
+    if brief and len(columns) > MAX_BRIEF_COLUMNS:
+        columns = sorted(
+            sorted(columns, key=lambda item: (item != action, -log_joints[item]))[:MAX_BRIEF_COLUMNS]
+        )
+    tabulate = partial(_tabulate_steps, model.names, columns)
+
+    matrix_rows: list[ClassQuantity] = [
+        (Math("x−μ"), lambda item: typeset_matrix(deviations[item], brief)),
+        (Math("Σ⁻¹"), lambda item: typeset_matrix(remove_matrix_noise(covariances[item].precision), brief)),
+    ]
+    distance_rows = [
+        _typeset_row("Euclidean", np.sqrt((deviations * deviations).sum(axis=1))),
+        _typeset_row("Mahalanobis d", np.sqrt(squared)),
+        _typeset_row(Math("d²"), squared),
+    ]
+    if _has_pooled_matrix(model, g):
+        shared_precision = typeset_matrix(remove_matrix_noise(g.scores.covariances[0].precision), brief)
+        matrix_rows.append(("Shared Σ⁻¹", lambda _: shared_precision))
+        distance_rows.append(_typeset_row("D², shared Σ", rule_squared))
+    blocks: list[Block] = [
+        Paragraph(format_verdict(scene, index, brief, result), "verdict"),
+        Paragraph(_format_criterion(result), "muted"),
+        *_describe_outlier(result, squared),
+    ]
+    if missing := [name for name in scene.features if name not in model.features]:
+        blocks.append(
+            Paragraph(
+                f"Missing, and integrated out by dropping its entries from μ and Σ: {format_list(missing)}."
+            )
+        )
+    if len(columns) < classes.class_count:
+        blocks.append(Paragraph(f"Shown: the {len(columns)} likeliest classes. Copy gives all.", "muted"))
+    return [
+        *blocks,
+        make_heading(f"1. The discriminant {format_discriminant_title(scene)}"),
+        *describe_formula(model, scene.case, g),
+        *describe_cost_terms(model, g, columns),
+        make_heading("2. The ingredients"),
+        tabulate(
+            None,
+            *(matrix_rows if has_matrices else []),
+            _typeset_row(Math("|Σ|"), covariances.log_determinants, typeset_exponential),
+        ),
+        make_heading("3. Distances"),
+        tabulate(None, *distance_rows),
+        make_heading("4. The discriminants"),
+        tabulate(
+            int(select_least_loss(g.scores.evaluate(x[:, None]), None)[0]) if g.is_decisive else None,
+            *_list_discriminant_rows(model, scene.case, g, rule_squared),
+        ),
+        make_heading("5. Probabilities"),
+        tabulate(
+            None,
+            _typeset_row("Likelihood", log_likelihoods, typeset_exponential),
+            _typeset_row("× prior", log_joints, typeset_exponential),
+        ),
+        Paragraph(
+            (
+                "The evidence is their sum, ",
+                Math("p(x) = "),
+                typeset_exponential(float(np.logaddexp.reduce(log_joints))),
+                ".",
+            )
+        ),
+        tabulate(int(posteriors.argmax()), _typeset_row("Posterior", posteriors, typeset_probability)),
+        make_heading("6. The decision, and other rules"),
+        *_describe_decision(result, columns, rule_squared),
+        *map(Paragraph, _format_other_decisions(result)),
+    ]
+
+
+def _format_criterion(result: PointResult) -> str:
+    model, spec = result.model, result.model.spec
+    criterion = ", least expected cost" if spec.has_costs and spec.family.is_probabilistic else ""
+    if spec.operating_point:
+        criterion = f", {spec.operating_point.title}"
+    if result.is_rejected:
+        posterior = f"The largest posterior is {typeset_probability(result.posteriors.max())}"
+    else:
+        posterior = f"Its posterior is {typeset_probability(result.posteriors[result.actions[0]])}"
+    return f"{RULE_TITLES[model.rule]} rule{criterion}. {posterior}."
+
+
+def _describe_decision(result: PointResult, columns: list[int], squared: Floats) -> list[Block]:
+    """Return the quantity that the rule compares, unless step 4 shows it, and the margin of the decision.
+
+    `squared` (K,) holds the squared distances under the rule's matrices.
+    """
+    model, spec, action, names = result.model, result.model.spec, result.actions[0], result.model.action_names
+    scores = spec.family.build_scores(model.classes)
+    constraint = spec.family.constraint
+    suffix = "" if constraint in (None, FULL) else f" with the {constraint.formula}"
+    if spec.operating_point:
+        positive, negative = spec.positive_index, 1 - spec.positive_index
+        unweighted = replace(scores, log_weights=np.zeros(2)).evaluate(result.x[:, None])[:, 0]
+        ratio = float(sum_terms(unweighted[positive], -unweighted[negative]))
+        threshold = compute_threshold(model)
+        subject = "log-likelihood ratio" if spec.family.is_probabilistic else "score difference"
+        relation = "=" if len(result.actions) > 1 else ">" if action == positive else "<"
+        comparison = Math(f"Λ = {typeset_number(ratio)} {relation} t = {typeset_number(threshold)}")
+        return [
+            Paragraph(
+                (f"The {subject}{suffix} of {names[positive]} to {names[negative]} is ", comparison, ".")
+            )
+        ]
+    if not spec.family.is_probabilistic:
+        quantity, values, sign = "distance", np.sqrt(squared), -1
+    elif spec.has_costs:
+        weights = np.exp((log_weights := scores.evaluate(result.x[:, None])[:, 0]) - log_weights.max())
+        quantity, values, sign = (
+            "expected cost",
+            weights @ spec.build_loss_matrix(len(weights)) / weights.sum(),
+            -1,
+        )
+    else:  # these differences keep their precision far from the means
+        quantity, values, sign = "g", scores.evaluate(result.x[:, None])[:, 0], 1
+    blocks: list[Block] = []
+    if quantity != "g":
+        row = _typeset_row(quantity.capitalize(), values)
+        blocks.append(_tabulate_steps(names, [*columns, *range(len(model.names), len(values))], action, row))
+    if len(result.actions) > 1:
+        return [
+            *blocks,
+            Paragraph(f"The margin is 0: {format_list(names[item] for item in result.actions)} tie."),
+        ]
+    second = max(
+        (item for item in range(len(values)) if item != action), key=lambda item: sign * values[item]
+    )
+    margin = abs(values[action] - values[second])
+    amount = (
+        typeset_number(margin) if margin > 1e-14 * abs(values[action]) else "less than the rounding error"
+    )
+    return [*blocks, Paragraph(f"{names[action]} beats {names[second]} by {amount} in {quantity}{suffix}.")]
+
+
+def _format_other_decisions(result: PointResult) -> Iterator[str]:
+    model = result.model
+    for name, title in RULE_TITLES.items():
+        if name != model.rule:
+            action, *tied = model.get_rule(name).list_optimal_actions(result.x[None])[0]
+            decision = "rejects it" if action == len(model.names) else f"decides {model.names[action]}"
+            yield f"{title} {decision}{' (a tie)' if tied else ''}."
+
+
+def _describe_outlier(result: PointResult, squared: Floats) -> list[Block]:
+    model = result.model
+    nearest = int(np.where(model.priors > 0, squared, np.inf).argmin())
+    if squared[nearest] < len(result.x) + 9:  # typicality is above the limit, so SciPy need not be imported
+        return []
+    if (typicality := float(model.typicality(result.x)[0])) >= OUTLIER_TYPICALITY:
+        return []
+    text = (
+        f"This point is far from every class: the nearest, {model.names[nearest]}, is at Mahalanobis "
+        "distance "
+        f"{typeset_number(math.sqrt(squared[nearest]), 3)}, with typicality "
+        f"{typeset_probability(typicality)}. "
+        "However sure the posterior looks, none of the classes explains it well."
+    )
+    return [Paragraph(text, "warning")]

@@ -1,0 +1,1 @@
+"""Blocks as plain text, HTML and LaTeX."""

@@ -1,0 +1,96 @@
+"""What the reports and the row table say about test sets, folds and features that hardly vary."""
+
+import re
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_breast_cancer, load_digits
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+from quadrica.main import main
+from quadrica.model.analysis.row_diagnostics import diagnose_rows
+from quadrica.model.analysis.validation import build_chosen_scene, cross_validate_scene
+from quadrica.model.data.dataset import Dataset
+from quadrica.model.document import edits, row_edits
+from quadrica.model.estimation.procedure import parse_procedure
+from quadrica.model.plots.registry import create_plot
+from quadrica.model.plotting.style import Style
+from quadrica.model.reports.report import describe_fit_errors
+from quadrica.model.reports.write_up import wrap_command
+from quadrica.model.reports.writers.text import format_text
+from quadrica.model.sklearn import GaussianBayesClassifier
+
+X, Y = load_breast_cancer(return_X_y=True)
+
+
+def fit_scene(values, case="3", select=None):
+    data = Dataset(values, Y.astype(np.uint8), np.arange(1, len(Y) + 1, dtype=np.uint32), 2)
+    features = tuple(f"f{index}" for index in range(values.shape[1]))
+    return build_chosen_scene(data, ("a", "b"), features, parse_procedure(case, "n-1", 0, 0, select))
+
+
+def test_test_rows_have_their_own_rates_and_standard_error():
+    scene = edits.set_costs(fit_scene(X[:, :3]), np.array([[0, 10], [1, 0]]))
+    scene = row_edits.apply_pool(scene, row_edits.split_rows(row_edits.get_pool(scene), 0.3, 1))
+    is_test, priors = scene.pool.flags > 0, scene.classifier.priors
+    posteriors = LinearDiscriminantAnalysis().fit(X[~is_test, :3], Y[~is_test]).predict_proba(X[is_test, :3])
+    is_wrong = (posteriors[:, 1] > 10 * posteriors[:, 0]) != Y[is_test]
+    losses = [cost * is_wrong[Y[is_test] == label] for label, cost in enumerate((10, 1))]
+    text = format_text(describe_fit_errors(scene))
+    assert (
+        re.search(r"Test rows, with.*?Sensitivity +(\S+)", text, re.DOTALL)[1]
+        == f"{1 - losses[1].mean():.1%}"
+    )
+    standard_error = np.sqrt(sum(p**2 * loss.var() / len(loss) for p, loss in zip(priors, losses)))
+    assert re.search(r"test risk is \S+ \(standard error (\S+)\)", text)[1] == f"{standard_error:.2g}"
+
+
+def test_feature_that_varies_in_one_row_is_named():
+    text = format_text(describe_fit_errors(fit_scene(np.column_stack([X[:, :2], np.arange(len(X)) == 7]))))
+    assert '"f2" varies in one row only' in text
+    assert "n/a is not compared" in text
+
+
+def test_row_table_and_roc_agree_with_the_folds_after_a_choice():
+    noise = np.random.default_rng(0).normal(size=(len(X), 60))
+    scene = fit_scene(noise, select="stepwise")
+    (true_negatives, false_positives), (false_negatives, true_positives) = cross_validate_scene(
+        scene
+    ).ten_fold
+    diagnostics = diagnose_rows(scene)
+    assert diagnostics.filter_counts["wrong"] == false_positives + false_negatives
+    assert ((diagnostics.posteriors < 0.5) == diagnostics.is_wrong).all()
+    plot = create_plot("roc", scene, replace(scene.view), Style(13)).complete_analysis()
+    rates = false_positives / (false_positives + true_negatives), true_positives / Y.sum()
+    assert "({:.4f}, {:.4f}), 10-fold".format(*rates) in plot.build_captions()[-1].text
+
+
+def test_estimator_ignores_constant_columns():
+    pixels, digits = load_digits(return_X_y=True)
+    model = GaussianBayesClassifier("lda").fit(pixels, digits)
+    assert set(range(64)) - set(model.selected_features_) == {0, 32, 39}
+    assert (model.predict(pixels) == LinearDiscriminantAnalysis().fit(pixels, digits).predict(pixels)).all()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+@pytest.mark.parametrize("width", range(24, 32))
+def test_wrapped_command_gives_the_shell_the_same_words(width):
+    command = (
+        """printf '%s|' --features='mean radius,it'"'"'s a\\b,worst area' --label=kind --costs='0 1; 10 0'"""
+    )
+    wrapped = wrap_command(command, width)
+    assert max(map(len, wrapped.splitlines())) <= width + 1
+    assert subprocess.check_output(["sh", "-c", wrapped], text=True) == (
+        "--features=mean radius,it's a\\b,worst area|--label=kind|--costs=0 1; 10 0|"
+    )
+
+
+def test_digits_option_applies_to_one_command(capfd):
+    assert main(["report", "numerical", "--digits", "8"]) == 0
+    threshold = 1.5 - 0.25 * np.log(2)
+    assert f"x3 = {threshold:.8g}\n" in capfd.readouterr().out
+    assert (main(["report", "numerical", "--digits", "40"]), main(["report", "numerical"])) == (2, 0)
+    assert f"x3 = {threshold:.5g}\n" in capfd.readouterr().out
