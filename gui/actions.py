@@ -244,7 +244,7 @@ _EDIT_ENTRIES: list[Entry] = [
     Menu("&Copy as text or LaTeX", [entry for part in REPORT_PARTS for entry in _list_copy_commands(part)]),
     SEPARATOR,
     Menu("Ca&se", [_make_case_command(*pair) for pair in enumerate(CASES, start=1)], is_exclusive=True),
-    _make_choice_menu("Ru&le", RULE_TITLES, lambda store: store.scene.rule, editing.set_rule),
+    _make_choice_menu("Ru&le", RULE_TITLES, lambda store: store.scene.rule.name, editing.set_rule),
     WindowCommand("Add a c&lass", lambda window: editing.add_class(window.store), "Ctrl+K"),
     WindowCommand(
         "Add a &feature", lambda window: window.store.try_edit("Add feature", edits.add_features), "Ctrl+D"

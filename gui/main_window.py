@@ -14,6 +14,7 @@ from quadrica.model.rules.families import RULE_TITLES
 from .actions import ACTION_TABLE, ANSWER_TAB_TITLES
 from .controllers import editing
 from .controllers.documents import DocumentController
+from .controllers.fitting import retune_after_edits
 from .controllers.lectures import LectureController
 from .controllers.recovery import RecoveryController
 from .controllers.sampling import draw_new_sample
@@ -86,14 +87,19 @@ class MainWindow(QMainWindow):
         self.resize(
             self.screen().availableSize().boundedTo(QSize(em_to_pixels(self, 130), em_to_pixels(self, 76)))
         )
-        store.subscribe(self, lambda: store.scene.rule, lambda: self.rule_box.set_value(store.scene.rule))
+        store.subscribe(
+            self, lambda: store.scene.rule.name, lambda: self.rule_box.set_value(store.scene.rule.name)
+        )
         store.subscribe(self, self.classes_panel.minimumWidth, self._distribute_width)
         store.subscribe(
             self, lambda: (store.document.display_name, store.document.is_dirty), self._update_title
         )
-        store.subscribe(self, lambda: store.scene.data and store.scene.data.source, self._select_tab_for_data)
+        store.subscribe(
+            self, lambda: store.scene.rows and store.scene.rows.origin.name, self._select_tab_for_data
+        )
         store.subscribe(self, lambda: bool(store.scene.data), self._update_rows_tab)
         store.scene_opened.connect(self._reset_dialogs)
+        retune_after_edits(self, store)
         store.post_message(scene.note)
         self.plot.setFocus()
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenuBar, QStackedWidget, QWidget
 from quadrica.model.document.view import SLIDE_PANELS
 from quadrica.model.io.scenes.examples import EXAMPLES, load_example
 
+from .controllers.fitting import retune_after_edits
 from .controllers.recovery import RecoveryController
 from .plot.plot_panel import SECOND_PLOT_TITLES
 from .plot.plot_view import PlotView
@@ -69,6 +70,7 @@ class Presentation(QWidget):
         self.pages: list[OpenSlide | None] = [None]
         self.page_index, self._stack = 0, QStackedWidget()
         self._views = SlideView(store), SlideView(Store(load_example(EXAMPLES[0])))
+        retune_after_edits(self, self._views[1].store)
         self.recovery = RecoveryController(self._views[1].store, is_deck=True)
         self.message = make_label(role=Role.BrightText, word_wrap=True)
         self.key_hint = make_label(role=Role.PlaceholderText)

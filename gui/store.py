@@ -34,6 +34,8 @@ class Store(QObject):
     input_discarded = Signal()
     """Widgets must drop their invalid input."""
     scene_opened = Signal()
+    edit_committed = Signal(object)
+    """The scene before the edit."""
 
     def __init__(self, scene: Scene, path: Path | None = None) -> None:
         super().__init__()
@@ -123,6 +125,12 @@ class Store(QObject):
                 self.post_message(
                     "This edit replaced matrices that the case was hiding. Undo brings them back."
                 )
+            if self.committed_scene is not before:
+                self.edit_committed.emit(before)
+
+    def amend_edit(self, scene: Scene) -> None:
+        """Make `scene` the result of the edit that was just committed."""
+        self._change_committed_scene(lambda: self.document.amend_edit(scene))
 
     def cancel_preview(self) -> None:
         """Return to the committed scene."""
@@ -218,11 +226,11 @@ class Store(QObject):
 
     @property
     def selected_rows(self) -> Indices:
-        """Their indices (m,) in `scene.all_rows`."""
+        """Their indices (m,) in `scene.rows`."""
         return self.row_selection.get_indices(self.scene)
 
     def select_rows(self, indices: Indices) -> None:
-        """Select the rows `indices` (m,) of `scene.all_rows`."""
+        """Select the rows `indices` (m,) of `scene.rows`."""
         self.row_selection = RowSelection(self.scene, indices)
         self.notify()
 

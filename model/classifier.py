@@ -36,7 +36,7 @@ from .stats.gaussians import GaussianClasses
 from .validation import find_name
 
 REJECT_NAME = "reject"
-_STATE = ("classes", "spec", "labels", "names", "features", "is_estimate")
+_STATE = ("classes", "spec", "labels", "names", "features", "columns", "is_estimate")
 
 
 class Classifier:
@@ -54,6 +54,7 @@ class Classifier:
         labels: The K values that `predict` returns; 0 … K−1 by default.
         names: The K class names in messages and reports.
         features: The d feature names, by which the columns of a data frame are matched.
+        columns: The names of all columns that the features were selected from. Points may have those instead.
         is_estimate: Whether the classes were fitted to rows, so that their errors are only model-implied.
     """
 
@@ -62,6 +63,7 @@ class Classifier:
     labels: Array
     names: tuple[str, ...]
     features: tuple[str, ...]
+    columns: tuple[str, ...]
     is_estimate: bool
     _rules: dict[str, tuple[Policy, DecisionRule]]
 
@@ -77,6 +79,7 @@ class Classifier:
         labels: ArrayLike | None = None,
         names: Sequence[str] | None = None,
         features: Sequence[str] | None = None,
+        columns: Sequence[str] = (),
         is_estimate: bool = False,
     ) -> None:
         means = make_read_only(as_finite_array(means, "The list of means"))
@@ -86,6 +89,12 @@ class Classifier:
         check_class_count(class_count)
         names = tuple(names or generate_names("ω", class_count))
         features = tuple(features or generate_names("x", feature_count))
+        if (len(names), len(features)) != means.shape:
+            raise InputError(
+                f"There are {format_count(len(names), 'class name')} and "
+                f"{format_count(len(features), 'feature name')} for {class_count} means of "
+                f"{format_count(feature_count, 'number')}. Give one name for each."
+            )
         spec = rule if isinstance(rule, RuleSpec) else RuleSpec(parse_rule_name(rule))
         if costs is not None:
             spec = replace(spec, costs=validate_costs(costs, names))
@@ -99,7 +108,8 @@ class Classifier:
         )
         check_attainable(classes, spec)
         labels = np.arange(class_count) if labels is None else labels
-        self.__setstate__(dict(zip(_STATE, (classes, spec, labels, names, features, is_estimate))))
+        columns = tuple(columns) if set(features) < set(columns) else ()
+        self.__setstate__(dict(zip(_STATE, (classes, spec, labels, names, features, columns, is_estimate))))
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _STATE}
@@ -213,6 +223,8 @@ class Classifier:
 
     def _validate_points(self, X: Any) -> Floats:
         points = np.atleast_2d(as_finite_array(order_columns(X, self.features), "X"))
+        if points.ndim == 2 and self.columns and points.shape[1] == len(self.columns):
+            points = points[:, list(map(self.columns.index, self.features))]
         if points.ndim != 2 or points.shape[1] != len(self.features):
             raise InputError(
                 f"Each point has {format_count(points.shape[-1], 'coordinate')}, but the classes have "
@@ -336,7 +348,7 @@ class Classifier:
         features = tuple(features or generate_names("x", len(directions)))
         classes = self.classes.project(directions)
         classes = replace(classes, means=classes.means - np.asarray(offset))
-        marginal.__setstate__(self.__getstate__() | {"classes": classes, "features": features})
+        marginal.__setstate__(self.__getstate__() | {"classes": classes, "features": features, "columns": ()})
         return marginal
 
     def select_features(self, indices: Sequence[int]) -> Self:

@@ -6,7 +6,8 @@ import sys
 from collections.abc import Iterable
 
 IS_WINDOWS = sys.platform == "win32"
-_WINDOWS_BARE_WORD = re.compile(r"[\w./\\:+=-]+(,[\w./\\:+=-]+)*")
+_WINDOWS_BARE_WORD = re.compile(r"[\w./\\:+=][\w./\\:+=-]*|--?[a-z][a-z-]*")
+"""PowerShell splits a word at a comma, and one that starts with a dash at a full stop or colon."""
 _POWERSHELL_SYNTAX = re.compile(r'\$[\w({?^$:]|[`"“”„]')
 """What PowerShell interprets inside double quotes."""
 

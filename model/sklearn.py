@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike
 from scipy.special import logsumexp
 
 from .arrays import Array, Floats
-from .classifier_inputs import generate_names
 from .estimation.array_fit import fit_arrays
 from .estimation.procedure import parse_procedure
 
@@ -28,7 +27,7 @@ class GaussianBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
     Attributes:
         classes_: The sorted labels (K,).
         classifier_: The fitted `Classifier`, on the columns `selected_features_`.
-        selected_features_: The indices of the columns in use; those that vary, or those that `select` chose.
+        selected_features_: The indices of the columns in use: not redundant, and chosen by any `select`.
         case_: The name of the case in use. `pooling_` and `shrinkage_` likewise resolve "auto".
     """
 
@@ -52,26 +51,11 @@ class GaussianBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
         X, y = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=2)
         check_classification_targets(y)
         procedure = parse_procedure(self.case, self.divisor, self.pooling, self.shrinkage, self.select)
-        is_varying = np.ptp(np.asarray(X, float), axis=0) > 0
-        columns = np.flatnonzero(is_varying | ~is_varying.any())
-        names = [
-            str(name) for name in getattr(self, "feature_names_in_", generate_names("x", len(is_varying)))
-        ]
-        self.classifier_, choice = fit_arrays(
-            np.take(X, columns, axis=1),
-            y,
-            procedure,
-            self.priors,
-            self.costs,
-            self.rule,
-            [names[index] for index in columns],
-        )
-        self.classes_, self.selected_features_ = np.array(self.classifier_.labels), columns[[*choice.columns]]
-        self.case_, self.pooling_, self.shrinkage_ = (
-            choice.case.name,
-            choice.estimator.pooling,
-            choice.estimator.shrinkage,
-        )
+        names = getattr(self, "feature_names_in_", ())
+        self.classifier_, result = fit_arrays(X, y, procedure, self.priors, self.costs, self.rule, names)
+        self.classes_, self.selected_features_ = np.array(self.classifier_.labels), np.array(result.indices)
+        estimator = result.estimate.estimator
+        self.case_, self.pooling_, self.shrinkage_ = result.case.name, estimator.pooling, estimator.shrinkage
         return self
 
     def _validate_rows(self, X: ArrayLike) -> Floats:

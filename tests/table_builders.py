@@ -14,9 +14,14 @@ import pyreadstat
 from data_files import DATA_DIRECTORY
 from scipy.io import savemat
 
+from quadrica.model.document.tables.preparation import RowOptions, prepare_rows
+from quadrica.model.estimation.estimator import Estimator
+from quadrica.model.estimation.procedure import Procedure
+from quadrica.model.io.tables.inference.selection import INFER_ALL
 from quadrica.model.io.tables.options import ReadOptions
 from quadrica.model.io.tables.readers.formats import open_content
 from quadrica.model.io.tables.table import parse_table
+from quadrica.model.stats.cases import FULL
 
 CASES = DATA_DIRECTORY / "cases"
 CLEAN_TEXT = (CASES / "clean.csv").read_text()
@@ -29,8 +34,13 @@ def parse_content(content, **options):
     return parse_table(open_content(content, "table", options.get("sheet")), ReadOptions(**options))
 
 
+def prepare_table(table, options=INFER_ALL):
+    """Return the rows of `table` as a fit with the default settings receives them."""
+    return prepare_rows(table, options, RowOptions(), Procedure(FULL, Estimator()))
+
+
 def get_rows(selection):
-    data = selection.data
+    data = selection.rows
     return [(*values, selection.classes[label]) for values, label in zip(data.values.tolist(), data.labels)]
 
 

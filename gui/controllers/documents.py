@@ -8,9 +8,8 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from quadrica.model.document import edits
-from quadrica.model.document.fitting import replace_data
-from quadrica.model.document.remaining_data import describe_remaining_data
-from quadrica.model.document.row_edits import format_saved_rows
+from quadrica.model.document.edits import replace_rows
+from quadrica.model.document.remaining_data import describe_remaining_data, format_saved_rows
 from quadrica.model.document.scene import Scene
 from quadrica.model.formatting import escape_control_characters, quote_text
 from quadrica.model.io.files import get_file_signature
@@ -40,8 +39,8 @@ class DocumentController:
         )
 
     def _get_default_stem(self, fallback: str) -> str:
-        data = self.store.scene.data
-        name = self.store.document.path or Path(data.source if data else "")
+        rows = self.store.scene.rows
+        name = self.store.document.path or Path(rows.origin.name if rows else "")
         return name.stem if name.suffix else fallback
 
     def confirm_discard(self) -> bool:
@@ -150,7 +149,7 @@ class DocumentController:
         """Write a copy of the scene that holds the classes but no rows. The document keeps its own file."""
         with report_input_errors(self.window):
             self.store.require_valid_input()
-            scene, stem = replace_data(self.store.scene_to_save, None), self._get_default_stem("scene")
+            scene, stem = replace_rows(self.store.scene_to_save, None), self._get_default_stem("scene")
             if path := choose_output_path(
                 self.window, "Save a copy without the rows", f"{stem}-no-rows", "json"
             ):

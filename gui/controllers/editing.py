@@ -54,7 +54,7 @@ def select_next(store: Store) -> None:
 
 def set_rule(store: Store, rule: str) -> None:
     """Set the decision rule, a key of RULE_TITLES."""
-    store.try_edit("Change rule", lambda scene: replace(scene, rule=rule))
+    store.try_edit("Change rule", lambda scene: edits.set_rule(scene, name=rule))
 
 
 def toggle_pin(store: Store) -> None:

@@ -1,21 +1,22 @@
 """Edits that can make a fitted covariance singular. A failure offers its remedies."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from quadrica.model.analysis.validation import refit_by_procedure
-from quadrica.model.document import edits
+from quadrica.model.document import edits, fitting
 from quadrica.model.document.scene import Scene
-from quadrica.model.errors import SingularError
+from quadrica.model.errors import InputError, SingularError
 from quadrica.model.estimation.estimator import Estimator
-from quadrica.model.estimation.procedure import Procedure
+from quadrica.model.progress import Progress
 from quadrica.model.stats.cases import Case
 
 from ..dialogs.choices import ChoicesDialog
 from ..dialogs.remedies import list_fit_remedies
 from ..store import Store
 from ..tasks.modal import run_modal_task
+from ..tasks.runner import TaskCancelledError
 from ..widgets.messages import ask_choice, report_input_errors
 
 
@@ -42,6 +43,23 @@ def apply_fit(store: Store, result: Scene, label: str = "Fit") -> None:
         )
 
 
+def retune_after_edits(parent: QWidget, store: Store) -> None:
+    """From now on, tune the settings again when an edit changes the priors or costs that they depend on."""
+
+    def retune_settings(before: Scene) -> None:
+        if not fitting.needs_retuning(before, scene := store.committed_scene):
+            return
+        try:
+            store.amend_edit(run_modal_task(parent, "Fitting", partial(fitting.refit_scene, scene, None)))
+        except InputError, TaskCancelledError:
+            store.amend_edit(
+                replace(scene, fit=replace(scene.fit, automatic=scene.fit.automatic & {"features"}))
+            )
+            store.post_message("The settings were not chosen again, so they now count as set by hand.")
+
+    store.edit_committed.connect(retune_settings)
+
+
 def choose_from_data(parent: QWidget, store: Store) -> None:
     """Ask which settings to choose from the rows, and fit with them as one undo step."""
     with report_input_errors(parent):
@@ -60,11 +78,16 @@ def refit_scene(parent: QWidget, store: Store, case: Case, estimator: Estimator)
     """
     store.commit_pending_edit()
     scene = store.scene
-    old, new = ({"case": item.case, **vars(item.estimator)} for item in (scene, Procedure(case, estimator)))
-    procedure = Procedure(case, estimator, scene.automatic - {name for name in old if old[name] != new[name]})
+    old, new = {"case": scene.case, **vars(scene.fit.estimator)}, {"case": case, **vars(estimator)}
+    automatic = scene.fit.automatic - {name for name in old if old[name] != new[name]}
+
+    def compute_scene(progress: Progress) -> Scene:
+        procedure = replace(fitting.get_procedure(scene), case=case, estimator=estimator, automatic=automatic)
+        return fitting.refit_scene(scene, procedure, progress)
+
     with report_input_errors(parent):
         try:
-            apply_fit(store, run_modal_task(parent, "Fitting", partial(refit_by_procedure, scene, procedure)))
+            apply_fit(store, run_modal_task(parent, "Fitting", compute_scene))
         except SingularError as error:
             _offer_remedies(parent, store, error, case, estimator)
 
@@ -86,6 +109,6 @@ def switch_case(parent: QWidget, store: Store, case: Case) -> None:
             result = run_modal_task(parent, "Changing the case", compute_scene)
             store.apply_edit("Change case", lambda _: result)
         except SingularError as error:
-            if store.scene.fitted != "yes":
+            if not store.scene.is_fitted:
                 raise
-            _offer_remedies(parent, store, error, case, store.scene.estimator)
+            _offer_remedies(parent, store, error, case, store.scene.fit.estimator)

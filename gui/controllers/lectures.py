@@ -7,9 +7,8 @@ from typing import Protocol
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from quadrica.model.document.fitting import replace_data
-from quadrica.model.document.remaining_data import describe_remaining_data
-from quadrica.model.document.row_edits import format_saved_rows
+from quadrica.model.document.edits import replace_rows
+from quadrica.model.document.remaining_data import describe_remaining_data, format_saved_rows
 from quadrica.model.document.scene import Scene
 from quadrica.model.formatting import escape_control_characters, format_list
 from quadrica.model.io.files import get_file_signature
@@ -40,7 +39,10 @@ class Presenter(Protocol):
 
 def _format_problems(problems: Sequence[str]) -> str:
     omitted_count = len(problems) - MAX_LISTED_PROBLEMS
-    lines = [*problems[:MAX_LISTED_PROBLEMS], *[f"Skipped {omitted_count} more."] * (omitted_count > 0)]
+    lines = [
+        *problems[:MAX_LISTED_PROBLEMS],
+        *([f"Skipped {omitted_count} more."] if omitted_count > 0 else []),
+    ]
     return escape_control_characters("\n".join(lines))
 
 
@@ -110,13 +112,13 @@ class LectureController:
 
     def _choose_rows(self, scene: Scene) -> Scene | None:
         """Return `scene` with or without its rows, as the user chooses, or None if cancelled."""
-        if not scene.all_rows or (scene.has_sample and scene.all_rows.seed is not None):
+        if not scene.rows or (scene.has_sample and scene.rows.origin.seed is not None):
             return scene
         text = (
             f"The scene holds {format_saved_rows(scene)}, which anyone who gets the deck could read.\n\n"
             + " ".join(describe_remaining_data(scene))
         )
-        choices = {"Add without the rows": replace_data(scene, None), "Add with the rows": scene}
+        choices = {"Add without the rows": replace_rows(scene, None), "Add with the rows": scene}
         return choices.get(ask_choice(self.window, escape_control_characters(text), *choices, "Cancel"))
 
     def add_scene(self) -> None:

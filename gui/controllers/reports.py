@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from quadrica.model.analysis.results import Results
 from quadrica.model.io.files import open_atomic
 from quadrica.model.progress import Progress, scale_progress
 from quadrica.model.reports.write_up import build_write_up
@@ -27,7 +28,7 @@ def write_report(parent: QWidget, store: Store, file_format: str) -> None:
             else None
         )
         with open_atomic(path) as file:
-            write_up = build_write_up(scene, command, scale_progress(progress, 0, 0.5))
+            write_up = build_write_up(Results(scene, scale_progress(progress, 0, 0.5)), command)
             file.write(encode_write_up(write_up, file_format, scale_progress(progress, 0.5, 1)))
             progress(1)
 

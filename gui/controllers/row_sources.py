@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-lazy from quadrica.model.document.tables.held_out import get_source
+lazy from quadrica.model.document.tables.link import get_link
 
 from ..store import Store
 
@@ -11,6 +11,6 @@ def list_source_paths(store: Store) -> list[Path]:
     """Return the scene's own file and the tables that it was fitted and tested with."""
     path = store.document.path
     paths = [path] if path and path.exists() else []
-    if store.scene.source and (source := get_source(store.scene)):
-        paths += [*source.table.paths, *(source.test_table.paths if source.test_table else ())]
+    if (rows := store.scene.rows) and rows.link and (link := get_link(rows)):
+        paths += [*link.table.paths, *(link.test_table.paths if link.test_table else ())]
     return paths

@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from quadrica.model.analysis.validation import repeat_choices
-from quadrica.model.document import fitting as fitted
+from quadrica.model.data.splits import set_excluded
 from quadrica.model.document import row_edits
+from quadrica.model.document.fitting import get_rows, select_best_view
 from quadrica.model.document.view import View
 from quadrica.model.formatting import format_count
-lazy from quadrica.model.document.tables.column_edits import change_columns, get_column_choice
+lazy from quadrica.model.document.tables.column_edits import change_columns, get_column_selection
 
 from ..store import Store
 from ..tasks.modal import run_modal_task
@@ -31,7 +31,9 @@ def set_selection_excluded(parent: QWidget, store: Store, is_excluded: bool) -> 
         result = run_modal_task(
             parent,
             "Fitting",
-            lambda progress: repeat_choices(row_edits.set_excluded(scene, rows, is_excluded), progress),
+            lambda progress: row_edits.apply_rows(
+                scene, set_excluded(get_rows(scene), rows, is_excluded), progress
+            ),
         )
         apply_fit(store, result, f"{verb} rows")
         store.post_message(f"{verb}d {format_count(len(rows), 'row')}.")
@@ -41,7 +43,7 @@ def _run_dialog(parent: QWidget, store: Store, dialog_type: type[SceneEditDialog
     """Apply the edit that a dialog computes, as the undo step `label`. Return whether it was accepted."""
     with report_input_errors(parent):
         store.require_valid_input()
-        row_edits.get_pool(store.scene)
+        get_rows(store.scene)
         dialog = dialog_type(parent, store.scene)
         is_accepted = dialog.exec()
         dialog.deleteLater()
@@ -57,13 +59,13 @@ def choose_columns(parent: QWidget, store: Store) -> None:
     before, axes = store.scene, store.projection.axes
     if not _run_dialog(parent, store, ColumnsDialog, "Change columns"):
         return
-    shown, columns = (get_column_choice(scene).columns for scene in (before, store.scene))
+    shown, columns = (get_column_selection(scene).columns for scene in (before, store.scene))
     new_axes = tuple(columns.index(shown[axis]) for axis in axes if shown[axis] in columns)
     if len(new_axes) < 2 or before.names != store.scene.names:
         with report_input_errors(parent):
             scene = replace(store.scene, view=View())
             new_axes = run_modal_task(
-                parent, "Choosing the axes", lambda _: fitted.select_best_view(scene)
+                parent, "Choosing the axes", lambda _: select_best_view(scene)
             ).view.axes
     projection = "marginal" if store.view.projection == "slice" else store.view.projection
     store.set_view(
@@ -74,7 +76,7 @@ def choose_columns(parent: QWidget, store: Store) -> None:
 def remove_fitted_feature(parent: QWidget, store: Store, index: int) -> None:
     """Fit again without feature `index`, so that the rows that lacked only its value come back."""
     store.commit_pending_edit()
-    scene, choice = store.scene, get_column_choice(store.scene)
+    scene, choice = store.scene, get_column_selection(store.scene)
     choice = replace(choice, columns=choice.columns[:index] + choice.columns[index + 1 :])
     with report_input_errors(parent):
         result, notes = run_modal_task(parent, "Fitting", partial(change_columns, scene, choice))

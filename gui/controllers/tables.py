@@ -14,7 +14,6 @@ from quadrica.model.io.tables.options import ReadOptions
 from quadrica.model.progress import Progress
 lazy from quadrica.model.document.tables.classification import Classification, classify_table
 lazy from quadrica.model.document.tables.csv_output import write_classification, write_dataset
-lazy from quadrica.model.document.tables.held_out import link_table
 lazy from quadrica.model.document.tables.saved_options import read_table_for_scene
 lazy from quadrica.model.io.tables.class_files import read_tables
 lazy from quadrica.model.io.tables.readers.formats import open_text
@@ -72,11 +71,9 @@ class TableController:
         dialog = ImportDialog(self.window, self._run_with_remedies(partial(self._read_table, read), {}), read)
         is_accepted = dialog.exec()
         dialog.deleteLater()
-        if not (is_accepted and dialog.scene and dialog.selection):
+        if not (is_accepted and dialog.scene and dialog.prepared and self._replace_scene(dialog.scene)):
             return False
-        if not self._replace_scene(link_table(dialog.scene, dialog.table, dialog.selection)):
-            return False
-        self.store.post_message(f"Fitted to {describe_rows(dialog.selection)}")
+        self.store.post_message(f"Fitted to {describe_rows(dialog.prepared)}")
         return True
 
     @cached_property
@@ -106,7 +103,7 @@ class TableController:
         with report_input_errors(self.window):
             if not scene.data:
                 raise InputError("There are no data to save. Open a table or draw a sample first.")
-            write = partial(write_dataset, data=scene.data, classes=scene.names, features=scene.features)
+            write = partial(write_dataset, scene=scene)
             self._write_csv("Save the data", "data", write, list_source_paths(self.store))
 
     def classify(self) -> None:
@@ -118,7 +115,6 @@ class TableController:
 
     def _classify_file(self, path: Path) -> None:
         scene, settings = self.store.scene, dict[str, Any]()
-        model, label_name = scene.classifier, scene.data.label_name if scene.data else None
 
         @cache
         def read(**overrides: Any) -> Table:
@@ -144,13 +140,7 @@ class TableController:
                 self.window,
                 "Classifying",
                 lambda progress: classify_table(
-                    model,
-                    table,
-                    label_name,
-                    features=columns,
-                    missing=missing,
-                    logarithms=scene.logarithms,
-                    progress=progress,
+                    scene, table, features=columns, missing=missing, progress=progress
                 ),
             )
 

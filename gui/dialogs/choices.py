@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from quadrica.model.analysis.validation import get_procedure, refit_by_procedure
+from quadrica.model.document.fitting import get_procedure, refit_scene
 from quadrica.model.document.scene import Scene
 from quadrica.model.estimation.folds import FOLD_COUNT
 
@@ -27,7 +27,7 @@ class ChoicesDialog(SceneEditDialog):
         super().__init__(parent, scene)
         self.boxes = {name: QCheckBox(text) for name, text in SETTING_TEXTS.items()}
         for name, box in self.boxes.items():
-            box.setChecked(name in scene.automatic)
+            box.setChecked(name in scene.fit.automatic)
         note = (
             f"The error then comes from {FOLD_COUNT}-fold cross-validation that repeats these choices in "
             "each "
@@ -44,4 +44,4 @@ class ChoicesDialog(SceneEditDialog):
     def create_job(self) -> SceneJob:
         scene, automatic = self.scene, frozenset(name for name, box in self.boxes.items() if box.isChecked())
         procedure = replace(get_procedure(scene), automatic=automatic)
-        return lambda progress: (refit_by_procedure(scene, procedure, progress), [])
+        return lambda progress: (refit_scene(scene, procedure, progress), [])

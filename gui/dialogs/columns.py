@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTreeWidget, QTreeWidge
 
 from quadrica.model.document.scene import Scene
 from quadrica.model.document.tables.column_edits import (
-    ColumnChoice,
+    ColumnSelection,
     change_columns,
-    get_column_choice,
+    get_column_selection,
     list_feature_columns,
     list_label_columns,
 )
-from quadrica.model.document.tables.held_out import get_source
+from quadrica.model.document.tables.link import get_link
 
 from ..theme import Role, em_to_pixels
 from ..widgets.controls import ComboBox, make_button, make_label
@@ -31,7 +31,7 @@ class ColumnsDialog(SceneEditDialog):
 
     def __init__(self, parent: QWidget, scene: Scene) -> None:
         super().__init__(parent, scene)
-        self._current = current = get_column_choice(scene)
+        self._current = current = get_column_selection(scene)
         labels = list_label_columns(scene)
         self.label = ComboBox(
             "Label column", zip(labels, labels), lambda _: self._hide_label()
@@ -52,7 +52,7 @@ class ColumnsDialog(SceneEditDialog):
         self._anchor_index = 0
         self._hide_label()
         hint = "Shift+click ticks a range."
-        if not get_source(scene):
+        if not get_link(scene.rows):
             hint += " This scene holds only these columns; open its table to choose among the others."
         self.set_content(
             "Columns",
@@ -96,4 +96,4 @@ class ColumnsDialog(SceneEditDialog):
             name for name in names if name != label and items[name].checkState(FEATURE) == CHECKED
         )
         logarithms = frozenset(name for name in columns if items[name].checkState(LOGARITHM) == CHECKED)
-        return partial(change_columns, scene, ColumnChoice(label, columns, logarithms))
+        return partial(change_columns, scene, ColumnSelection(label, columns, logarithms))

@@ -5,18 +5,14 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QRadioButton, QWidget
 
-from quadrica.model.document import row_edits
+from quadrica.model.data.origin import ConditionSplit, RandomSplit
 from quadrica.model.document.scene import Scene
-from quadrica.model.document.tables.held_out import (
-    apply_test_set,
-    attach_test_table,
-    get_source,
-    hold_out_matching_rows,
-)
+from quadrica.model.document.tables.held_out import RowSplit, attach_test_table, set_test_split
+from quadrica.model.document.tables.link import get_link
 from quadrica.model.document.tables.saved_options import read_table_for_scene
 from quadrica.model.errors import InputError
 from quadrica.model.formatting import format_count
-from quadrica.model.io.tables.conditions import COMPARISONS, Condition
+from quadrica.model.io.tables.conditions import COMPARISONS
 from quadrica.model.progress import Progress, scale_progress
 
 from ..theme import Role, em_to_pixels
@@ -27,13 +23,15 @@ from .scene_edit import SceneEditDialog, SceneJob
 
 
 def _describe_test_set(scene: Scene) -> str:
-    if not (scene.pool and scene.pool.test_rows):
+    if not (scene.rows and scene.rows.test_split and scene.test_data):
         return "There is no test set."
-    return f"The test set has {format_count(len(scene.pool.test_rows), 'row')}: {scene.pool.test_origin}."
+    return (
+        f"The test set has {format_count(len(scene.test_data), 'row')}: {scene.rows.test_split.description}."
+    )
 
 
 def _read_test_table(scene: Scene, path: Path, progress: Progress) -> tuple[Scene, list[str]]:
-    is_training_file = scene.data is not None and scene.data.source == path.name
+    is_training_file = scene.rows is not None and scene.rows.origin.name == path.name
     overrides = {"sheet": None} if is_training_file else {}  # its saved sheet holds the training rows
     table = read_table_for_scene(path, scene, overrides, scale_progress(progress, 0, 0.7))
     return attach_test_table(scene, table, scale_progress(progress, 0.7, 1))
@@ -52,7 +50,7 @@ class HeldOutDialog(SceneEditDialog):
             SpinBox("Per cent of each class", 1, 99, 30),
             SpinBox("Seed", 0, 999_999, 0),
         )
-        source = get_source(scene)
+        source = get_link(scene.rows)
 
         def select_condition(_: object) -> None:
             self.condition_option.setChecked(True)
@@ -74,9 +72,8 @@ class HeldOutDialog(SceneEditDialog):
         self._path_label = make_label(word_wrap=True)
         table_row = make_row(self.table_option, make_button("Choose…", self._choose_path), self._path_label)
         table_row.setStretch(2, 1)
-        hint = (
-            "Test rows take no part in the fit."
-            + " A condition needs the table, so open that to use one." * (not source)
+        hint = "Test rows take no part in the fit." + (
+            " A condition needs the table, so open that to use one." if not source else ""
         )
         self.set_content(
             "Test set",
@@ -99,27 +96,21 @@ class HeldOutDialog(SceneEditDialog):
             self.table_option.setChecked(True)
 
     def create_job(self) -> SceneJob:
-        scene, pool = self.scene, row_edits.get_pool(self.scene)
+        scene = self.scene
         if self.table_option.isChecked():
             if self._path is None:
                 raise InputError("No table is chosen. Press Choose… to select one.")
             return partial(_read_test_table, scene, self._path)
-        is_split, is_condition = self.split_option.isChecked(), self.condition_option.isChecked()
-        fraction, seed = self.percentage.value() / 100, self.seed.value()
-        condition = Condition(
-            self.column.currentIndex(), str(self.comparison.value), self.value.text().strip()
-        )
+        split: RowSplit = None
+        if self.split_option.isChecked():
+            split = RandomSplit(self.percentage.value() / 100, self.seed.value())
+        elif self.condition_option.isChecked():
+            split = ConditionSplit(
+                f"{self.column.currentText()} {self.comparison.value} {self.value.text().strip()}"
+            )
 
         def compute_scene(progress: Progress) -> tuple[Scene, list[str]]:
-            if is_condition:
-                result = hold_out_matching_rows(scene, condition, progress)
-            else:
-                marked = (
-                    row_edits.split_rows(pool, fraction, seed)
-                    if is_split
-                    else row_edits.clear_test_rows(pool)
-                )
-                result = apply_test_set(scene, marked, progress=progress)
+            result = set_test_split(scene, split, progress)
             return result, [_describe_test_set(result)]
 
         return compute_scene

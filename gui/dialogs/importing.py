@@ -17,20 +17,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from quadrica.model.analysis.validation import build_chosen_scene
-from quadrica.model.document import fitting as fitted
+from quadrica.model.api.fitting import fit_prepared_rows
 from quadrica.model.document.scene import Scene
+from quadrica.model.document.tables.preparation import PreparedRows, RowOptions, prepare_rows
 from quadrica.model.errors import InputError, Remedy
 from quadrica.model.estimation.estimator import DIVISORS, Estimator
 from quadrica.model.estimation.procedure import Procedure
 from quadrica.model.formatting import format_count, format_list, quote_text
 from quadrica.model.io.tables.inference.label_inference import infer_label
-from quadrica.model.io.tables.inference.selection import (
-    Selection,
-    SelectionOptions,
-    infer_features,
-    select_rows,
-)
+from quadrica.model.io.tables.inference.selection import ColumnOptions, infer_features
 from quadrica.model.io.tables.options import ReadOptions, parse_missing_values
 from quadrica.model.io.tables.table import Table
 from quadrica.model.limits import MAX_FEATURES
@@ -47,20 +42,21 @@ from .table_preview import TablePreview
 
 type TableReader = Callable[[ReadOptions, Progress], Table]
 MAX_REMEDIES = 4
-INFER_ALL = SelectionOptions(allows_close_calls=True)
+INFER_ALL = ColumnOptions(allows_close_calls=True)
 
 
-def describe_rows(selection: Selection) -> str:
+def describe_rows(prepared: PreparedRows) -> str:
     """Return the number of rows in total and in each class."""
-    counts = zip(selection.classes, selection.data.count_class_rows())
+    rows = prepared.rows
+    counts = zip(prepared.classes, rows.get_dataset(rows.columns).count_class_rows())
     classes = format_list(f"{count:,} of {quote_text(name)}" for name, count in counts)
-    return f"{format_count(len(selection.data), 'row')}: {classes}."
+    return f"{format_count(len(rows), 'row')}: {classes}."
 
 
 class ImportDialog(QDialog):
     """Fits `table`; `read` reads it again with other options.
 
-    Once accepted, `scene` is the fit to `selection`.
+    Once accepted, `scene` is the fit to the rows `prepared`.
     """
 
     def __init__(self, parent: QWidget, table: Table, read: TableReader) -> None:
@@ -68,7 +64,7 @@ class ImportDialog(QDialog):
         self.setWindowTitle("Fit classes to a table")
         self.table, self._read, self._options = table, read, INFER_ALL
         self.scene: Scene | None = None
-        self.selection: Selection | None = None
+        self.prepared: PreparedRows | None = None
         self._remedies: list[Remedy] = []
         self.preview = TablePreview()
         self.summary, self.problem = (
@@ -191,7 +187,7 @@ class ImportDialog(QDialog):
                 with QSignalBlocker(self.shrinkage):
                     self.shrinkage.setValue(settings.get("shrinkage", self.shrinkage.value()))
                 self._fit()
-                if self.scene and self.selection and not self.selection.close_calls:
+                if self.scene and self.prepared and not self.prepared.close_calls:
                     self.accept()
             case _:
                 self._reread(**settings)
@@ -200,21 +196,13 @@ class ImportDialog(QDialog):
         table, options, case = self.table, self._options, cast(Case, self.case.value)
         estimator = Estimator(str(self.divisor.value), self.shrinkage.value())
         procedure = Procedure(case, estimator, frozenset(["features"] if options.is_stepwise else []))
-        selections: list[Selection] = []
+        attempts: list[PreparedRows] = []
         self.stepwise.setChecked(options.is_stepwise)
 
         def fit_scene(progress: Progress) -> Scene:
-            selections.append(selection := select_rows(table, options))
+            attempts.append(prepared := prepare_rows(table, options, RowOptions(), procedure, is_linked=True))
             progress(0.5)
-            return fitted.select_best_view(
-                build_chosen_scene(
-                    selection.data,
-                    selection.classes,
-                    selection.features,
-                    procedure,
-                    progress=scale_progress(progress, 0.5, 1),
-                )
-            )
+            return fit_prepared_rows(prepared, {}, scale_progress(progress, 0.5, 1))
 
         self.scene, errors = None, list[InputError]()
         try:
@@ -223,20 +211,20 @@ class ImportDialog(QDialog):
             errors.append(InputError("Fitting was cancelled. Change a setting to try again."))
         except InputError as error:
             errors.append(error)
-        self.selection = selection = selections[0] if selections else None
+        self.prepared = prepared = attempts[0] if attempts else None
         self._show_roles()
-        notes = [*selection.notes, describe_rows(selection)] if selection else []
-        if self.scene and self.scene.candidates:
+        notes = [*prepared.notes, describe_rows(prepared)] if prepared else []
+        if self.scene and self.scene.fit.stepwise:
             notes.append(f"Selected stepwise: {format_list(self.scene.features)}.")
         set_optional_text(self.summary, "\n".join(notes))
-        self._show_errors([*errors, *(selection.close_calls if selection else ())])
+        self._show_errors([*errors, *(prepared.close_calls if prepared else ())])
         self.fit_button.setEnabled(self.scene is not None)
 
     def _show_roles(self) -> None:
         table, options = self.table, self._options
-        if self.selection:
-            label = table.names.index(self.selection.data.label_name)
-            selected = set(self.selection.features)
+        rows = self.prepared.rows if self.prepared else None
+        if rows:
+            label, selected = table.names.index(rows.origin.label), set(rows.columns)
             features = {index for index, name in enumerate(table.names) if name in selected}
         else:
             label = infer_label(table, options.excluded)[0] if options.label is None else options.label
@@ -248,7 +236,7 @@ class ImportDialog(QDialog):
                 item = self.features.item(index)
                 item.setCheckState(Qt.CheckState.Checked if index in features else Qt.CheckState.Unchecked)
                 item.setHidden(index == label)
-        self.preview.set_roles(label, features, self.selection.is_used if self.selection else None)
+        self.preview.set_roles(label, features, rows.table_indices if rows else None)
 
     def _show_errors(self, errors: list[InputError]) -> None:
         """Show `errors`, and a button for each remedy of the first that needs no further input."""

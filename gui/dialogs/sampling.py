@@ -25,9 +25,8 @@ class SampleDialog(QDialog):
         form = QFormLayout(self)
         form.addRow("Points", make_row(self.count, self.is_per_class))
         form.addRow("Seed", self.seed)
-        note = (
-            "The same seed gives the same points."
-            + "\nThey replace the present data; Undo restores it." * replaces_data
+        note = "The same seed gives the same points." + (
+            "\nThey replace the present data; Undo restores it." if replaces_data else ""
         )
         form.addRow(make_label(note, Role.PlaceholderText))
         form.addRow(buttons)

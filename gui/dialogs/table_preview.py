@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
-from quadrica.model.arrays import Mask
+from quadrica.model.arrays import Indices
 from quadrica.model.io.tables.escaping import normalise_label
 from quadrica.model.io.tables.table import Table
 
@@ -36,10 +36,10 @@ class TablePreview(QTableWidget):
                 self.setItem(row_index, column_index, QTableWidgetItem(normalise_label(cell[:40])))
         self.resizeColumnsToContents()
 
-    def set_roles(self, label: int, features: Collection[int], is_used: Mask | None) -> None:
-        """Tint the column `label` and the rows where `is_used` (n,) is false, and dim the unused columns."""
+    def set_roles(self, label: int, features: Collection[int], used_rows: Indices | None) -> None:
+        """Tint the column `label` and the rows not in the sorted `used_rows`, and dim unused columns."""
         skipped_rows = (
-            set() if is_used is None else {row for row, used in enumerate(is_used[:MAX_ROWS]) if not used}
+            set() if used_rows is None else set(range(MAX_ROWS)) - set(used_rows[:MAX_ROWS].tolist())
         )
         for column in range(self.columnCount()):
             column_tint = get_tint(self, Role.Highlight, 0.16 * (column == label))

@@ -4,14 +4,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
-from quadrica.model.document.fitting import build_fitted_scene, select_best_view
+from quadrica.model.api.fitting import fit_points
 from quadrica.model.document.scene import Scene
 from quadrica.model.errors import InputError
 from quadrica.model.estimation.estimator import DIVISORS, Estimator
 from quadrica.model.formatting import format_count, format_list
 from quadrica.model.io.literals.point_sets import parse_training_points
 from quadrica.model.limits import MAX_CLASSES
-from quadrica.model.stats.cases import CASES, FULL, parse_case
+from quadrica.model.stats.cases import CASES, FULL
 
 from ..theme import Role, em_to_pixels
 from ..widgets.controls import ComboBox, SpinBox, make_label
@@ -86,14 +86,15 @@ class TrainingPointsDialog(QDialog):
         try:
             if text.strip():
                 class_count = self.class_count.value()
-                data, names, features = parse_training_points(text, class_count if class_count > 1 else None)
-                case, estimator = parse_case(str(self.case_box.value)), Estimator(str(self.divisor_box.value))
-                self.scene = select_best_view(build_fitted_scene(data, names, features, case, estimator))
+                rows, names = parse_training_points(text, class_count if class_count > 1 else None)
+                self.scene = fit_points(
+                    rows, names, case=str(self.case_box.value), divisor=str(self.divisor_box.value)
+                )
                 counts = (
                     f"{name}: {format_count(count, 'point')}"
-                    for name, count in zip(names, data.moments.counts.tolist())
+                    for name, count in zip(names, rows.get_dataset(rows.columns).count_class_rows().tolist())
                 )
-                message = f"{format_count(len(features), 'feature')}. {format_list(counts)}."
+                message = f"{format_count(len(rows.columns), 'feature')}. {format_list(counts)}."
         except InputError as error:
             message = str(error)
         self.status_label.setText(message)

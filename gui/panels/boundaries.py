@@ -4,6 +4,7 @@ from contextlib import nullcontext
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from quadrica.model.analysis.pairs import analyse_pair, list_pairs
 from quadrica.model.reports.blocks import Block, Paragraph
 from quadrica.model.reports.report import describe_details
 from quadrica.model.reports.working.coefficient_digits import use_coefficient_digits
@@ -12,7 +13,6 @@ from quadrica.model.reports.working.equations import (
     describe_boundary,
     describe_intervals,
     describe_reject_region,
-    list_pairs,
 )
 
 from ..store import Store
@@ -98,7 +98,11 @@ class BoundariesPanel(QWidget):
                     Paragraph(f"Choose any of the {len(all_pairs):,} pairs above. Copy gives all.", "muted")
                 )
             blocks += describe_reject_region(model)
-            blocks += describe_details(model, detailed_pairs, brief=True) if detailed_pairs else []
+            blocks += (
+                describe_details(model, [analyse_pair(model, pair) for pair in detailed_pairs], brief=True)
+                if detailed_pairs
+                else []
+            )
             return [*blocks, *describe_simplifications(scene), *describe_discriminants(scene, brief=True)]
 
         return compute_blocks

@@ -191,7 +191,9 @@ class ClassCard(Card):
         prior = float(scene.classifier.priors[self.class_index])
         self.slider.set_value(round(100 * prior))
         self.effective_prior_label.setText(f"= {format_number(prior, 3)}")
-        self.effective_prior_label.setVisible(abs(sum(resolve_prior_weights(scene.classes)) - 1) > 1e-9)
+        self.effective_prior_label.setVisible(
+            abs(sum(resolve_prior_weights(scene.typed_priors, scene.names)) - 1) > 1e-9
+        )
         self.prior.refresh()
 
     def _schedule_table_update(self, spec: ClassSpec) -> None:

@@ -102,7 +102,7 @@ class ClassesPanel(QWidget):
         application.focusChanged.connect(self._select_focused_class)
 
     def _has_decision_settings(self) -> bool:
-        return self.store.scene.rule_spec.has_costs or bool(self.store.scene.operating_point)
+        return self.store.scene.rule.has_costs or bool(self.store.scene.rule.operating_point)
 
     def _reset_decision_section(self) -> None:
         self.decision_section.set_expanded(self._has_decision_settings())

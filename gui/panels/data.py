@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from quadrica.model.analysis.validation import cross_validate_scene
-from quadrica.model.document import fitting as fitted
-from quadrica.model.document.scene import Scene
+from quadrica.model.analysis.results import Results
+from quadrica.model.analysis.validation import cross_validate_case
+from quadrica.model.data.rows import EXCLUDED
+from quadrica.model.document import edits
+from quadrica.model.document.fit import FitState
 from quadrica.model.estimation.estimator import Estimator
-from quadrica.model.estimation.row_pool import EXCLUDED
 from quadrica.model.estimation.validation.cross_validation import Validation
 from quadrica.model.formatting import format_count, format_list, quote_text
 from quadrica.model.progress import Progress
@@ -25,7 +26,6 @@ from quadrica.model.reports.study.statistics import (
     describe_assumptions,
     describe_canonical_analysis,
     describe_feature_tests,
-    has_analysis,
 )
 from quadrica.model.stats.cases import CASES, Case
 
@@ -42,19 +42,19 @@ from .sample_controls import SampleControls
 
 DIVISORS = {"n-1": "n − 1", "n": "n"}
 FIT_STATE_TEXTS = {
-    "no": "The classes are the truth, and these rows a sample of them.",
-    "yes": "The classes are fitted to these rows.",
-    "modified": "The classes were modified after fitting.",
-    "detached": "These rows are a sample of classes that were fitted to others.",
+    FitState.TYPED: "The classes are the truth, and these rows a sample of them.",
+    FitState.FITTED: "The classes are fitted to these rows.",
+    FitState.MODIFIED: "The classes were modified after fitting.",
+    FitState.DETACHED: "These rows are a sample of classes that were fitted to others.",
 }
 STALE_SAMPLE_TEXT = "These rows were not drawn from the classes as they are now."
 
 
-SECTIONS: frozendict[str, Callable[[Scene, Progress], list[Block]] | None] = frozendict(
+SECTIONS: frozendict[str, Callable[[Results], list[Block]] | None] = frozendict(
     {
         "Errors": None,
-        "Features": lambda scene, _: describe_feature_tests(scene),
-        "Canonical": lambda scene, _: describe_canonical_analysis(scene),
+        "Features": describe_feature_tests,
+        "Canonical": describe_canonical_analysis,
         "Assumptions": describe_assumptions,
     }
 )
@@ -91,12 +91,12 @@ class DataPanel(QWidget):
         )
         self.refit_button = make_button(
             "Refit",
-            lambda: refit_scene(self, store, store.scene.case, store.scene.estimator),
+            lambda: refit_scene(self, store, store.scene.case, store.scene.fit.estimator),
             "Fit the classes to the rows",
         )
         remove = make_button(
             "Remove",
-            lambda: store.try_edit("Remove data", lambda scene: fitted.replace_data(scene, None)),
+            lambda: store.try_edit("Remove data", lambda scene: edits.replace_rows(scene, None)),
             "Remove the data",
         )
         self.report = LiveReport(
@@ -127,7 +127,7 @@ class DataPanel(QWidget):
         self.setLayout(make_column(controls, self._fit_controls, self.report, margin=6))
         store.subscribe(
             self,
-            lambda: (store.scene.data, store.scene.pool, store.scene.fitted, store.scene.estimator),
+            lambda: (store.scene.rows, store.scene.fit),
             self._update_controls,
         )
 
@@ -135,72 +135,69 @@ class DataPanel(QWidget):
         return ValueCell(
             self.store,
             name.capitalize(),
-            lambda: getattr(self.store.scene.estimator, name),
+            lambda: getattr(self.store.scene.fit.estimator, name),
             lambda weight, is_final: self._set_estimator(**{name: weight}) if is_final else None,
         )
 
     def _set_estimator(self, **changes: float | str) -> None:
-        estimator = Estimator(**{**vars(self.store.scene.estimator), **changes})
-        if self.store.scene.fitted == "yes":
+        estimator = Estimator(**{**vars(self.store.scene.fit.estimator), **changes})
+        if self.store.scene.is_fitted:
             refit_scene(self, self.store, self.store.scene.case, estimator)
         else:
-            self.store.try_edit("Change the estimator", lambda scene: replace(scene, estimator=estimator))
+            self.store.try_edit(
+                "Change the estimator",
+                lambda scene: replace(scene, fit=replace(scene.fit, estimator=estimator)),
+            )
         self._update_controls()
 
     def _update_controls(self) -> None:
         scene = self.store.scene
         self._fit_controls.setVisible(bool(scene.data))
-        if data := scene.data:
-            pool, counts = scene.pool, {"unusable": data.skipped}
-            if pool:
-                counts |= {"test": len(pool.test_rows), "excluded": int(pool.has_flag(EXCLUDED).sum())}
+        if (rows := scene.rows) and scene.data:
+            counts = {
+                "unusable": rows.origin.skipped_count,
+                "test": len(scene.test_data or ()),
+                "excluded": int(rows.has_flag(EXCLUDED).sum()),
+            }
             others = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
-            self.summary_label.setText(
-                f"{data.source}: {format_count(len(data), 'row')}" + f", besides {others}" * bool(others)
-            )
-        is_stale = bool(data and scene.has_sample and data.seed is None)
-        self.state_label.setText(STALE_SAMPLE_TEXT if is_stale else FIT_STATE_TEXTS[scene.fitted])
+            summary = f"{rows.origin.name}: {format_count(len(scene.data), 'row')}"
+            self.summary_label.setText(f"{summary}, besides {others}" if others else summary)
+        is_stale = bool(rows and scene.has_sample and rows.origin.seed is None)
+        self.state_label.setText(STALE_SAMPLE_TEXT if is_stale else FIT_STATE_TEXTS[scene.fit.state])
         self.state_label.setForegroundRole(
-            Role.BrightText if is_stale or scene.fitted == "modified" else Role.PlaceholderText
+            Role.BrightText if is_stale or scene.fit.state == FitState.MODIFIED else Role.PlaceholderText
         )
         self._sample_controls.setVisible(scene.has_sample)
         self.refit_button.setText("Adopt" if scene.has_sample else "Refit")
         self.refit_button.setToolTip("Replace the classes with their estimate from the rows")
-        self.divisor.set_value(scene.estimator.divisor)
-        self._analysis_controls.setVisible(has_analysis(scene))
+        self.divisor.set_value(scene.fit.estimator.divisor)
+        self._analysis_controls.setVisible(Results(scene).has_statistics)
         self.shrinkage.viewport().update()
         self.pooling.viewport().update()
 
     def _get_inputs(self) -> object:
         scene = self.store.scene
-        return bool(scene.data) and (
-            scene.data,
-            scene.estimator,
-            scene.case,
-            scene.fitted,
-            scene.classifier,
-            scene.pool,
-            scene.automatic,
-            self.section.value,
-        )
+        return bool(scene.rows) and (scene.rows, scene.fit, scene.case, scene.classifier, self.section.value)
 
     def _create_job(self) -> Job[list[Block]]:
         scene, model = self.store.scene, self.store.projection.model
         if not (data := scene.data):
             message = "Drop a table on the window to fit classes to it, type a few points, or draw a sample."
             return lambda _: [[Paragraph(message, "muted")]]
-        if has_analysis(scene) and (describe_section := SECTIONS[str(self.section.value)]):
-            return lambda progress: [describe_section(scene, progress)]
+        if Results(scene).has_statistics and (describe_section := SECTIONS[str(self.section.value)]):
+            return lambda progress: [describe_section(Results(scene, progress))]
         # The table of cases does not depend on the classes, so it is cached across a drag.
-        if self._validations[0] != (
-            inputs := (data, scene.estimator, scene.rule_spec, model.priors.tolist())
-        ):
+        if self._validations[0] != (inputs := (data, scene.fit.estimator, scene.rule, model.priors.tolist())):
             self._validations = inputs, {}
         validations = self._validations[1]
 
         def compute_blocks(progress: Progress) -> Iterator[list[Block]]:
-            error_blocks = [*describe_estimate(scene, progress), *describe_data_errors(scene, progress)]
-            error_blocks[:0] = describe_held_out_rows(scene, progress)
+            results = Results(scene, progress)
+            error_blocks = [
+                *describe_held_out_rows(results),
+                *describe_estimate(results),
+                *describe_data_errors(results),
+            ]
             steps = describe_estimation_steps(scene)
             if empty_names := [
                 quote_text(name) for name, count in zip(scene.names, data.moments.counts) if not count
@@ -209,14 +206,14 @@ class DataPanel(QWidget):
                 message = f"No rows belong to {names}, so no case can be fitted. Remove it first."
                 yield [Paragraph(message, "warning"), *error_blocks]
                 return
-            if len(scene.names) > 2 and (validation := cross_validate_scene(scene, progress)):
-                steps += describe_class_rates(scene, validation)
-            if scene.automatic:  # leave-one-out after a choice would flatter every case
+            if len(scene.names) > 2:
+                steps += describe_class_rates(results)
+            if scene.fit.automatic:  # leave-one-out after a choice would flatter every case
                 yield [*error_blocks, *steps]
                 return
             yield [*error_blocks, *describe_case_comparison(scene, validations), *steps]
             for case in [case for case in CASES if case not in validations]:
-                validations[case] = fitted.cross_validate_case(scene, case, progress)
+                validations[case] = cross_validate_case(scene, case, progress)
                 yield [*error_blocks, *describe_case_comparison(scene, validations), *steps]
 
         return compute_blocks

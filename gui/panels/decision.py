@@ -38,8 +38,8 @@ class CostsPanel(QWidget):
         edit_buffer = EditBuffer(
             store,
             "Edit costs",
-            lambda scene: (scene.costs, len(scene.classes)),
-            lambda scene: np.array(scene.costs) if scene.costs else 1 - np.eye(len(scene.classes)),
+            lambda scene: (scene.rule.costs, len(scene.classes)),
+            lambda scene: np.array(scene.rule.costs) if scene.rule.costs else 1 - np.eye(len(scene.classes)),
             edits.set_costs,
         )
         self.table = BufferedTable(edit_buffer, "Costs", lambda: store.scene.names)
@@ -106,7 +106,7 @@ class DecisionPanel(QWidget):
             lambda: store.scene.names,
             lambda: self.positive_box.set_options(enumerate(store.scene.names)),
         )
-        store.subscribe(self, lambda: (store.scene.rule_spec, store.scene.names), self._update_controls)
+        store.subscribe(self, lambda: (store.scene.rule, store.scene.names), self._update_controls)
 
     @property
     def tab_order(self) -> list[QWidget]:
@@ -120,15 +120,15 @@ class DecisionPanel(QWidget):
         ]
 
     def _update_controls(self) -> None:
-        scene, point = self.store.scene, self.store.scene.operating_point
+        scene, point = self.store.scene, self.store.scene.rule.operating_point
         self._two_class_controls.setVisible(len(scene.classes) == 2)
         self.criterion_box.set_value(point.criterion if point else "bayes")
         self.value_label.setText("P >" if point and point.criterion == "threshold" else "α")
         for widget in (self.value_label, self.value_cell):
             widget.setVisible(bool(point and point.value))
-        self.positive_box.set_value(scene.positive_index)
-        self.reject_box.setChecked(scene.reject_cost is not None)
-        self.reject_cell.setEnabled(scene.reject_cost is not None)
+        self.positive_box.set_value(scene.rule.positive_index)
+        self.reject_box.setChecked(scene.rule.reject_cost is not None)
+        self.reject_cell.setEnabled(scene.rule.reject_cost is not None)
         for cell in (self.value_cell, self.reject_cell):
             cell.viewport().update()
 
@@ -143,31 +143,37 @@ class DecisionPanel(QWidget):
 
     def _set_criterion(self, criterion: Criterion | Literal["bayes"]) -> None:
         point = None if criterion == "bayes" else OperatingPoint(criterion, DEFAULT_VALUES.get(criterion))
-        self._try_edit("Change criterion", lambda scene: replace(scene, operating_point=point))
+        self._try_edit("Change criterion", lambda scene: edits.set_rule(scene, operating_point=point))
 
     def _get_value(self) -> float:
-        point = self.store.scene.operating_point
+        point = self.store.scene.rule.operating_point
         return (point.value if point else None) or 0.0
 
     def _set_value(self, value: float, is_final: bool) -> None:
-        if point := self.store.committed_scene.operating_point:
+        if point := self.store.committed_scene.rule.operating_point:
             self._preview_edit(
                 "Move operating point",
-                lambda scene: replace(scene, operating_point=replace(point, value=value)),
+                lambda scene: edits.set_rule(scene, operating_point=replace(point, value=value)),
                 is_final,
             )
 
     def _set_positive_class(self, index: int) -> None:
-        self._try_edit("Change positive class", lambda scene: edits.set_positive_class(scene, index))
+        self._try_edit("Change positive class", lambda scene: edits.set_rule(scene, positive_index=index))
 
     def _get_reject_cost(self) -> float:
-        return DEFAULT_REJECT_COST if self.store.scene.reject_cost is None else self.store.scene.reject_cost
+        return (
+            DEFAULT_REJECT_COST
+            if self.store.scene.rule.reject_cost is None
+            else self.store.scene.rule.reject_cost
+        )
 
     def _set_reject_enabled(self, is_enabled: bool) -> None:
         self._try_edit(
             "Change reject option",
-            lambda scene: replace(scene, reject_cost=DEFAULT_REJECT_COST if is_enabled else None),
+            lambda scene: edits.set_rule(scene, reject_cost=DEFAULT_REJECT_COST if is_enabled else None),
         )
 
     def _set_reject_cost(self, cost: float, is_final: bool) -> None:
-        self._preview_edit("Edit reject cost", lambda scene: replace(scene, reject_cost=cost), is_final)
+        self._preview_edit(
+            "Edit reject cost", lambda scene: edits.set_rule(scene, reject_cost=cost), is_final
+        )

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from quadrica.model.analysis.performance import iterate_performance
+from quadrica.model.analysis.results import Results
 from quadrica.model.progress import Progress
 from quadrica.model.reports.blocks import Block
 from quadrica.model.reports.estimation import describe_estimate
-from quadrica.model.reports.performance import describe_performance, iterate_performance
+from quadrica.model.reports.performance import describe_performance
 from quadrica.model.reports.study.data_errors import describe_data_errors
 from quadrica.model.reports.study.held_out import describe_held_out_rows
 from quadrica.model.rules.families import RULE_TITLES
@@ -56,25 +58,25 @@ class ErrorsPanel(QWidget):
 
     def _toggle_comparison(self, rule: str) -> None:
         self.store.set_view(
-            compare=None if rule in (self.store.view.compare, self.store.scene.rule) else rule
+            compare=None if rule in (self.store.view.compare, self.store.scene.rule.name) else rule
         )
 
     def _has_counted_errors(self) -> bool:
-        return self.store.scene.fitted in ("yes", "modified")
+        return self.store.scene.has_training_rows
 
     def _get_inputs(self) -> object:
         scene = self.store.scene
-        inputs = scene.classifier, scene.fitted, scene.data, scene.pool, scene.estimator, scene.automatic
-        return inputs, self.implied_box.isChecked()
+        return scene.classifier, scene.rows, scene.fit, self.implied_box.isChecked()
 
     def _create_job(self) -> Job[list[Block]]:
         scene, is_folded = self.store.scene, self._has_counted_errors() and not self.implied_box.isChecked()
 
         def compute_blocks(progress: Progress) -> Iterator[list[Block]]:
             update_time = time.perf_counter()
-            blocks = describe_held_out_rows(scene, progress)
-            blocks += describe_data_errors(scene, progress) if scene.is_estimate else []
-            blocks += describe_estimate(scene, progress)
+            results = Results(scene, progress)
+            blocks = describe_held_out_rows(results)
+            blocks += describe_data_errors(results) if scene.is_estimate else []
+            blocks += describe_estimate(results)
             if is_folded:
                 yield blocks
                 return

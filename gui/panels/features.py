@@ -84,7 +84,7 @@ class FeaturesPanel(QWidget):
             else self.names.count() - 1
         )
         name = self.store.scene.features[index]
-        if self.store.scene.source and self.store.scene.fitted == "yes":
+        if (rows := self.store.scene.rows) and rows.link and self.store.scene.is_fitted:
             remove_fitted_feature(self, self.store, index)
         elif self.store.try_edit("Remove feature", lambda scene: edits.remove_feature(scene, index)):
             self.store.post_message(f"Removed {name}. Undo brings it back.")

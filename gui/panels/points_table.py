@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 
+from quadrica.model.analysis.points import PointResult, classify_points
 from quadrica.model.document import edits
 from quadrica.model.document.scene import format_point_name
 from quadrica.model.errors import InputError
@@ -12,7 +13,6 @@ from quadrica.model.formatting import format_number
 from quadrica.model.io.literals.matrix_literals import parse_points
 from quadrica.model.io.literals.number_literals import format_exact
 from quadrica.model.reports.digits import adjust_digits
-from quadrica.model.reports.working.solution import PointResult, classify_points
 
 from ..controllers import editing
 from ..store import Store
@@ -150,7 +150,7 @@ class PointsTable(NumberTable):
             return super().get_text(row, column, max_characters) or "?"
         result = self._get_result(row)
         if kind == "decision":
-            text = result.action_name + " tie" * (len(result.actions) > 1)
+            text = result.action_name + (" tie" if len(result.actions) > 1 else "")
             return text if len(text) <= max_characters + 2 else text[: max_characters - 1] + "…"
         if index is None and result.is_rejected:
             return "–"

@@ -13,9 +13,8 @@ from quadrica.model.analysis.row_diagnostics import (
     RowDiagnostics,
     diagnose_rows,
 )
-from quadrica.model.analysis.validation import get_procedure
 from quadrica.model.arrays import Indices
-from quadrica.model.estimation.row_pool import EXCLUDED
+from quadrica.model.data.rows import EXCLUDED
 from quadrica.model.formatting import format_count, format_list, format_number
 from quadrica.model.progress import Progress
 from quadrica.model.reports.study.data_errors import get_validation_name
@@ -95,7 +94,7 @@ class RowsPanel(QWidget):
 
     def _get_diagnostic_inputs(self) -> object:
         scene = self.store.scene
-        return scene.data, scene.pool, scene.classifier, scene.fitted, get_procedure(scene)
+        return scene.rows, scene.classifier, scene.fit, scene.case
 
     def _get_inputs(self) -> object:
         if not (self._is_shown and self.store.scene.data):
@@ -117,7 +116,7 @@ class RowsPanel(QWidget):
     @property
     def _has_current_rows(self) -> bool:
         """Whether the indices of the listed rows are those of the scene."""
-        rows, listed = self.store.scene.all_rows, self._listing and self._listing[1].pool.rows
+        rows, listed = self.store.scene.rows, self._listing and self._listing[1].rows
         return bool(rows and listed and np.array_equal(rows.lines, listed.lines))
 
     def _jump_to_filter(self, name: str) -> None:
@@ -157,7 +156,7 @@ class RowsPanel(QWidget):
         scene, selected = self.store.scene, self.store.selected_rows
         if not self._is_selecting:
             self.table.highlight_rows(selected, scrolls=scrolls)
-        is_excluded = scene.pool.has_flag(EXCLUDED)[selected] if scene.pool else np.zeros(len(selected), bool)
+        is_excluded = scene.rows.has_flag(EXCLUDED)[selected] if scene.rows else np.zeros(len(selected), bool)
         self.exclude_button.setEnabled(not is_excluded.all())
         self.restore_button.setEnabled(bool(is_excluded.any()))
         text = (
@@ -165,8 +164,10 @@ class RowsPanel(QWidget):
             if len(selected)
             else "Select rows here or in the plot."
         )
-        if len(selected) == 1 and scene.all_rows:
-            values = zip(scene.features, scene.all_rows.values[selected[0]].tolist())
+        if len(selected) == 1 and scene.rows:
+            values = zip(
+                scene.features, scene.rows.select_rows(selected).get_values(scene.features)[0].tolist()
+            )
             pairs = [f"{name}\N{NBSP}=\N{NBSP}{format_number(value, 5)}" for name, value in values]
             shown = dict.fromkeys([*self.store.projection.axes, *range(len(pairs))])
             text = format_list((pairs[index] for index in shown), 4)

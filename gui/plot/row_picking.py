@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from quadrica.model.cache import Cache
-from quadrica.model.data.dataset import Dataset
+from quadrica.model.document.fitting import get_rows
 from quadrica.model.plots.feature_space import FeatureSpacePlot
 from quadrica.model.plots.layers.rows import find_nearest_row, locate_rows
 from quadrica.model.plots.pairs import PairsPlot
@@ -20,24 +20,23 @@ MAX_MARKED_ROWS = 2_000
 
 
 def pick_row(canvas: Canvas, position: QPointF) -> int | None:
-    """Return the index in `Scene.all_rows` of the row that is drawn at `position`, if any."""
+    """Return the index in `Scene.rows` of the row that is drawn at `position`, if any."""
     plot = canvas.axes.plot
     if not isinstance(plot, FeatureSpacePlot) or "data" not in plot.view.layers:
         return None
     if not (data := plot.projection.shown_data):
         return None
     pixel, radius = canvas.map_to_pixel(position), ROW_PICK_RADIUS * canvas.devicePixelRatioF()
-    row, pool = find_nearest_row(plot.projection, data, canvas.axes.viewport, pixel, radius), plot.scene.pool
-    return int(np.flatnonzero(pool.flags == 0)[row]) if pool and row is not None else row
+    row = find_nearest_row(plot.projection, data, canvas.axes.viewport, pixel, radius)
+    return None if row is None else int(get_rows(plot.scene).fit_indices[row])
 
 
 def build_selected_rows(canvas: Canvas) -> list[Artist]:
     """Return a mark on each of the first MAX_MARKED_ROWS selected rows, held-out ones included."""
     plot, viewport, indices = canvas.axes.plot, canvas.axes.viewport, canvas.store.selected_rows
-    if not len(indices) or not (rows := plot.scene.all_rows):
+    if not len(indices) or not (rows := plot.scene.rows):
         return []
-    indices = indices[:MAX_MARKED_ROWS]
-    selected = Dataset(rows.values[indices], rows.labels[indices], rows.lines[indices], rows.class_count)
+    selected = rows.select_rows(indices[:MAX_MARKED_ROWS]).get_dataset(plot.scene.features, "all")
     if isinstance(plot, PairsPlot):
         pixels = np.vstack([panel.locate_points(selected.values) for panel in plot.arrange_panels(viewport)])
     elif isinstance(plot, FeatureSpacePlot) and plot.projection.shown_data:

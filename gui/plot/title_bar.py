@@ -68,6 +68,7 @@ class TitleBar(QWidget):
         scene = self.store.scene_to_save
         for label, text in ((self.title, scene.title), (self.note, scene.note)):
             set_optional_text(
-                label, " ".join(text.split())[:MAX_SHOWN_LENGTH] + "…" * (len(text) > MAX_SHOWN_LENGTH)
+                label,
+                " ".join(text.split())[:MAX_SHOWN_LENGTH] + ("…" if len(text) > MAX_SHOWN_LENGTH else ""),
             )
         self.setVisible(bool(scene.title or scene.note) and not self.store.document.has_example_text)

@@ -63,8 +63,8 @@ class Document:
     @property
     def display_name(self) -> str:
         """The file name, or else the scene's title or the source of its data."""
-        data = self.scene.data
-        name = self.path.name if self.path else self.scene.title or (data.source if data else "")
+        rows = self.scene.rows
+        name = self.path.name if self.path else self.scene.title or (rows.origin.name if rows else "")
         return escape_control_characters(name or "New scene")
 
     def build_scene_to_save(self, view: View) -> Scene:
@@ -82,7 +82,6 @@ class Document:
     def preview_edit(self, label: str, edit: Edit) -> None:
         """Set `scene` to `edit` of the committed scene. If that raises InputError, nothing changes."""
         scene = update_sample(self.committed_scene, edit(self.committed_scene))
-        _ = scene.classifier  # raises if the scene is invalid
         self.scene, self._preview_label, self.is_previewing = scene, label, True
 
     def commit_preview(self) -> None:
@@ -92,6 +91,12 @@ class Document:
         else:
             self.history.push(self._preview_label, self.committed_scene, self.scene)
             self._set_committed_scene(self.scene)
+
+    def amend_edit(self, scene: Scene) -> None:
+        """Make `scene` the result of the latest undo step."""
+        label = self.history.undo_label
+        self.history.push(label, self.history.undo(), scene)
+        self._set_committed_scene(scene)
 
     def cancel_preview(self) -> None:
         """Return to the committed scene."""

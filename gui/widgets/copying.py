@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
 
-from quadrica.model.document.scene import Scene
+from quadrica.model.analysis.results import Results
 from quadrica.model.errors import InputError
 from quadrica.model.progress import Progress
 from quadrica.model.reports.blocks import Block
@@ -16,7 +16,7 @@ from quadrica.model.reports.report import (
     describe_row_errors,
     describe_working,
 )
-from quadrica.model.reports.study.statistics import describe_analysis, has_analysis
+from quadrica.model.reports.study.statistics import describe_analysis
 from quadrica.model.reports.working.discriminants import describe_parameters
 from quadrica.model.reports.working.solution import describe_solution
 from quadrica.model.reports.writers.html import format_clipboard_html
@@ -30,23 +30,23 @@ from .messages import report_input_errors
 COPY_FORMATS = {"text": format_text, "LaTeX": format_latex}
 
 
-def _describe_selected_point(scene: Scene, progress: Progress) -> list[Block]:
-    if scene.view.point is None:
+def _describe_selected_point(results: Results) -> list[Block]:
+    if (index := results.scene.view.point) is None:
         raise InputError("No test point is selected. Click the plot to add one.")
-    return describe_solution(scene, scene.view.point)
+    return describe_solution(results.scene, index)
 
 
-def _describe_fit(scene: Scene, progress: Progress) -> list[Block]:
-    if not has_analysis(scene):
+def _describe_fit(results: Results) -> list[Block]:
+    if not results.has_statistics:
         raise InputError("The classes are not fitted to rows. Open a table first.")
-    return [*describe_row_errors(scene, progress), *describe_analysis(scene, progress)]
+    return [*describe_row_errors(results), *describe_analysis(results)]
 
 
-REPORT_PARTS: dict[str, Callable[[Scene, Progress], list[Block]]] = {
+REPORT_PARTS: dict[str, Callable[[Results], list[Block]]] = {
     "solution": _describe_selected_point,
-    "equations": describe_boundaries,
-    "working": lambda scene, _: describe_working(scene),
-    "parameters": lambda scene, _: describe_parameters(scene),
+    "equations": lambda results: describe_boundaries(results.scene, results.progress),
+    "working": lambda results: describe_working(results.scene),
+    "parameters": lambda results: describe_parameters(results.scene),
     "errors": describe_errors,
     "analysis": _describe_fit,
 }
@@ -59,7 +59,7 @@ def copy_report(parent: QWidget, store: Store, part: str, format_name: str) -> N
         scene = store.scene_to_save
 
         def format_part(progress: Progress) -> tuple[str, str]:
-            blocks = REPORT_PARTS[part](scene, progress)
+            blocks = REPORT_PARTS[part](Results(scene, progress))
             return COPY_FORMATS[format_name](blocks), format_clipboard_html(
                 blocks
             ) if format_name == "text" else ""

@@ -17,8 +17,7 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 
 from quadrica.model.analysis.row_diagnostics import SORT_KEYS, RowDiagnostics
 from quadrica.model.arrays import Indices
-from quadrica.model.document.row_edits import PAINTED_LINE
-from quadrica.model.estimation.row_pool import EXCLUDED
+from quadrica.model.data.rows import EXCLUDED, PAINTED_LINE
 from quadrica.model.formatting import format_number
 from quadrica.model.stats.gaussians import OUTLIER_TYPICALITY
 
@@ -66,11 +65,11 @@ class RowModel(QAbstractTableModel):
         """Return the text and the colour of `column` in the table's row `position`."""
         item, row = self.diagnostics, self.order[position]
         assert item is not None
-        flags, is_marked = item.pool.flags[row], False
+        flags, is_marked = item.rows.flags[row], False
         if column == LINE:
-            text = "new" if (line := item.pool.rows.lines[row]) == PAINTED_LINE else str(line)
+            text = "new" if (line := item.rows.lines[row]) == PAINTED_LINE else str(line)
         elif column == LABEL:
-            text = item.action_names[item.pool.rows.labels[row]]
+            text = item.action_names[item.rows.labels[row]]
         elif column == DECISION:
             text, is_marked = item.action_names[item.actions[row]], item.is_wrong[row]
         elif column == SET:
@@ -112,7 +111,7 @@ class RowTable(QTableView):
     """Its header selects a sort key, but the owner sorts."""
 
     rows_selected = Signal(object)
-    """The indices (m,) in the pool of the rows that the user selected."""
+    """The indices (m,) in the rows of the rows that the user selected."""
     delete_pressed = Signal()
 
     def __init__(self) -> None:
@@ -153,7 +152,7 @@ class RowTable(QTableView):
         if is_resized:
             model.endResetModel()
         self._is_updating = False
-        self.setColumnHidden(SET, not (diagnostics and diagnostics.pool.flags.any()))
+        self.setColumnHidden(SET, not (diagnostics and diagnostics.rows.flags.any()))
         self._distribute_width()
         self.verticalScrollBar().setValue(position)
         self.viewport().update()
@@ -164,7 +163,7 @@ class RowTable(QTableView):
             list(COLUMNS),
             self.row_model.diagnostics,
         )
-        digits = "0" * len(str(item.pool.rows.lines.max())) if item else ""
+        digits = "0" * len(str(item.rows.lines.max())) if item else ""
         widths = {column: measure(titles[column]) + 20 for column in (POSTERIOR, TYPICALITY)}
         widths[LINE] = max(measure(titles[LINE]) + 20, measure(digits) + 10)
         widths[SET] = 0 if self.isColumnHidden(SET) else measure(titles[SET]) + 20
@@ -176,7 +175,7 @@ class RowTable(QTableView):
                 self.setColumnWidth(column, width)
 
     def get_selected_rows(self) -> Indices:
-        """Return the indices (m,) in the pool of the highlighted rows."""
+        """Return the indices (m,) in the rows of the highlighted rows."""
         selection, is_selected = self.selectionModel().selection(), np.zeros(len(self.row_model.order), bool)
         for index in range(selection.count()):
             is_selected[selection.at(index).top() : selection.at(index).bottom() + 1] = True

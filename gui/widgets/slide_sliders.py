@@ -1,6 +1,5 @@
 """Sliders for the priors and the operating point, in a presentation."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QWidget
@@ -50,7 +49,9 @@ class SlideSliders(QWidget):
     def _set_criterion(self, criterion: Criterion | None) -> None:
         value = {"neyman-pearson": 0.05, "threshold": 0.5}.get(criterion or "")
         point = OperatingPoint(criterion, value) if criterion else None
-        self.store.try_edit("Move operating point", lambda scene: replace(scene, operating_point=point))
+        self.store.try_edit(
+            "Move operating point", lambda scene: edits.set_rule(scene, operating_point=point)
+        )
         self._update_rows()
 
     def _apply_step(self, row: int, step: int) -> None:
@@ -59,8 +60,8 @@ class SlideSliders(QWidget):
         def edit(scene: Scene) -> Scene:
             if is_prior:
                 return edits.slide_prior(scene, self._get_class_index(row), fraction)
-            is_threshold = scene.operating_point and scene.operating_point.criterion == "threshold"
-            return replace(
+            is_threshold = scene.rule.operating_point and scene.rule.operating_point.criterion == "threshold"
+            return edits.set_rule(
                 scene,
                 operating_point=OperatingPoint("threshold" if is_threshold else "neyman-pearson", fraction),
             )
@@ -81,7 +82,7 @@ class SlideSliders(QWidget):
         label.setMinimumWidth(label.fontMetrics().horizontalAdvance("0.000"))
 
     def _update_rows(self) -> None:
-        scene, point = self.store.scene, self.store.scene.operating_point
+        scene, point = self.store.scene, self.store.scene.rule.operating_point
         for row, (label, slider) in enumerate(zip(self._names, self.priors)):
             index = min(self._get_class_index(row), len(scene.classes) - 1)
             name = scene.names[index]
@@ -89,5 +90,5 @@ class SlideSliders(QWidget):
             slider.setAccessibleName(f"Prior of {name}")
             self._show_row(row, row < len(scene.classes), float(scene.classifier.priors[index]))
         self.criterion_box.set_value(point and point.criterion)
-        is_offered = len(scene.classes) == 2 and scene.reject_cost is None
+        is_offered = len(scene.classes) == 2 and scene.rule.reject_cost is None
         self._show_row(MAX_PRIOR_SLIDERS, is_offered, point.value if point else None)

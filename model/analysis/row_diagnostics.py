@@ -7,14 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array, Floats, Indices, Mask
-from ..document.row_edits import get_pool
+from ..data.rows import EXCLUDED, TEST, Rows
+from ..document.fitting import get_rows
 from ..document.scene import Scene
 from ..estimation.estimator import estimate_classes
-from ..estimation.row_pool import EXCLUDED, TEST, RowPool
 from ..estimation.validation.leave_one_out import compute_leave_one_out_posteriors, decide_leave_one_out
 from ..progress import Progress, ignore_progress, scale_progress
 from ..stats.gaussians import OUTLIER_TYPICALITY
-from .validation import cross_validate_choices
+from .validation import cross_validate_in_folds
 
 DOUBTFUL_POSTERIOR = 0.8
 """A row is doubtful if no class has this posterior."""
@@ -22,7 +22,7 @@ DOUBTFUL_POSTERIOR = 0.8
 
 @dataclass(frozen=True, eq=False)
 class RowDiagnostics:
-    """Results (n,) for the rows of `pool`.
+    """Results (n,) for the rows of `rows`.
 
     Attributes:
         actions: Indices into `action_names`.
@@ -30,7 +30,7 @@ class RowDiagnostics:
         is_cross_validated: Whether the action and posterior of each row in the fit come from other rows.
     """
 
-    pool: RowPool
+    rows: Rows
     action_names: tuple[str, ...]
     actions: Indices
     posteriors: Floats
@@ -41,9 +41,7 @@ class RowDiagnostics:
     @cached_property
     def is_wrong(self) -> Mask:
         """A rejection is not an error."""
-        return np.asarray(
-            (self.actions != self.pool.rows.labels) & (self.actions < self.pool.rows.class_count)
-        )
+        return np.asarray((self.actions != self.rows.labels) & (self.actions < self.rows.class_count))
 
     @cached_property
     def filter_counts(self) -> dict[str, int]:
@@ -58,22 +56,22 @@ class RowDiagnostics:
 
 ROW_FILTERS: frozendict[str, Callable[[RowDiagnostics], Mask]] = frozendict(
     {
-        "all": lambda item: np.ones(len(item.pool), bool),
+        "all": lambda item: np.ones(len(item.rows), bool),
         "wrong": lambda item: item.is_wrong,
         "doubtful": lambda item: item.is_doubtful,
         "outlying": lambda item: item.typicality < OUTLIER_TYPICALITY,
-        "excluded": lambda item: item.pool.has_flag(EXCLUDED),
-        "test": lambda item: item.pool.has_flag(TEST),
+        "excluded": lambda item: item.rows.has_flag(EXCLUDED),
+        "test": lambda item: item.rows.has_flag(TEST),
     }
 )
 SORT_KEYS: frozendict[str, Callable[[RowDiagnostics], Array]] = frozendict(
     {
-        "row": lambda item: np.arange(len(item.pool)),
-        "label": lambda item: item.pool.rows.labels,
+        "row": lambda item: np.arange(len(item.rows)),
+        "label": lambda item: item.rows.labels,
         "decision": lambda item: item.actions.astype(np.uint8),
         "posterior": lambda item: item.posteriors,
         "typicality": lambda item: item.typicality,
-        "set": lambda item: np.where(item.pool.has_flag(EXCLUDED), 255, item.pool.flags),
+        "set": lambda item: np.where(item.rows.has_flag(EXCLUDED), 255, item.rows.flags),
     }
 )
 
@@ -83,8 +81,8 @@ def diagnose_rows(scene: Scene, progress: Progress = ignore_progress) -> RowDiag
 
     Rows that the classes are fitted to are classified as in its validation.
     """
-    pool, model = get_pool(scene), scene.classifier
-    rows, row_count = pool.rows, len(pool)
+    rows, model = get_rows(scene), scene.classifier
+    values, row_count = rows.get_values(scene.features), len(rows)
     actions, (own, largest, typicality) = np.empty(row_count, np.intp), np.empty((3, row_count))
 
     def store_posteriors(target: slice | Mask, posteriors: Floats) -> None:
@@ -95,22 +93,22 @@ def diagnose_rows(scene: Scene, progress: Progress = ignore_progress) -> RowDiag
     for start in range(0, row_count, batch_size):
         progress(0.4 * start / row_count)
         batch = slice(start, start + batch_size)
-        actions[batch] = model.get_rule().select_actions(rows.values[batch])
-        typicality[batch] = model.classes.compute_typicality(rows.values[batch])
-        store_posteriors(batch, model.classes.compute_posteriors(rows.values[batch]))
+        actions[batch] = model.get_rule().select_actions(values[batch])
+        typicality[batch] = model.classes.compute_typicality(values[batch])
+        store_posteriors(batch, model.classes.compute_posteriors(values[batch]))
     is_cross_validated = False
-    if scene.fitted == "yes" and scene.automatic:
-        if result := cross_validate_choices(scene, scale_progress(progress, 0.4, 1)):
+    if scene.is_fitted and scene.fit.automatic:
+        if result := cross_validate_in_folds(scene, scale_progress(progress, 0.4, 1)):
             assert result.posteriors is not None
-            is_cross_validated, is_fitted = True, pool.flags == 0
+            is_cross_validated, is_fitted = True, rows.flags == 0
             actions[is_fitted], (own[is_fitted], largest[is_fitted]) = result.actions, result.posteriors
-    elif scene.fitted == "yes" and scene.data:
-        arguments = estimate_classes(scene.data, scene.estimator), scene.case, model
+    elif scene.is_fitted and scene.data:
+        arguments = estimate_classes(scene.data, scene.fit.estimator), scene.case, model
         posteriors = compute_leave_one_out_posteriors(*arguments, scale_progress(progress, 0.4, 0.7))
         decisions = decide_leave_one_out(*arguments, scale_progress(progress, 0.7, 1))
         if posteriors is not None and decisions is not None:
-            is_cross_validated, actions[pool.flags == 0] = True, decisions
-            store_posteriors(pool.flags == 0, posteriors)
+            is_cross_validated, actions[rows.flags == 0] = True, decisions
+            store_posteriors(rows.flags == 0, posteriors)
     return RowDiagnostics(
-        pool, model.action_names, actions, own, typicality, largest < DOUBTFUL_POSTERIOR, is_cross_validated
+        rows, model.action_names, actions, own, typicality, largest < DOUBTFUL_POSTERIOR, is_cross_validated
     )

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, as_finite_array
 from ..document import edits
+from ..document.fitting import needs_retuning, refit_scene
 from ..document.sampling import sample_scene, update_sample
 from ..document.scene import Scene
 from ..errors import InputError
@@ -46,6 +47,11 @@ def check_option_names(options: Mapping[str, object], *kinds: Any) -> None:
     allowed = [name for kind in kinds for name in kind.__annotations__]
     if unknown := [name for name in options if name not in allowed]:
         raise InputError(f"There is no option {quote_text(unknown[0])}. Use one of: {', '.join(allowed)}.")
+
+
+def select_keys(options: Mapping[str, Any], *kinds: Any) -> dict[str, Any]:
+    """Return those of `options` that are keys of the TypedDicts `kinds`."""
+    return {name: options[name] for kind in kinds for name in kind.__annotations__ if name in options}
 
 
 def convert_matrix(value: Any, name: str, *, allows_missing: bool = False) -> Floats:
@@ -112,9 +118,7 @@ def override_rule(rule: RuleSpec, names: tuple[str, ...], options: DecisionOptio
             validate_costs(convert_matrix(costs, "costs") if isinstance(costs, str) else costs, names)
         )
     if (positive := options.get("positive")) is not None:
-        if len(names) != 2:
-            raise InputError(f"A positive class applies to 2 classes only, not {len(names)}. Omit it.")
-        rule = replace(rule, positive_index=find_name(str(positive), names, "class"))
+        rule = rule.with_positive_class(str(positive), names)
     alpha = convert_number(options.get("alpha"), "alpha")
     threshold = convert_number(options.get("threshold"), "threshold")
     if point := build_operating_point(alpha, options.get("minimax", False), threshold):
@@ -135,8 +139,10 @@ def apply_options(
         edited = edits.set_case(edited, parse_case(case))
     if (priors := options.get("priors")) is not None:
         edited = edits.set_priors(edited, convert_priors(priors, scene.names))
-    edited = edits.set_rule(edited, override_rule(scene.rule_spec, scene.names, options))
+    edited = edits.set_rule(edited, override_rule(scene.rule, scene.names, options))
     edited = update_sample(scene, edited)
+    if needs_retuning(scene, edited):
+        edited = refit_scene(edited, None, progress)
     if (row_count := options.get("sample")) is not None:
         edited = sample_scene(edited, [row_count] * len(scene.classes), options.get("seed", 0))
         edited = replace(edited, view=replace(edited.view, estimate=True))

@@ -7,17 +7,18 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from ..api.fitting import TableOptions, convert_table_options
 from ..arrays import Indices
 from ..document.tables.classification import Classification, classify_table
 from ..document.tables.csv_output import write_classification
 from ..document.tables.saved_options import read_table_for_scene
 from ..io.files import open_atomic_csv
+from ..progress import scale_progress
 from ..reports.study.classification import describe_classification
 from ..reports.writers.text import format_text
-from .options import load_scene_argument
+from .options import load_scene_argument, select_options
 from .output import print_json, print_notes, print_result
 from .overwrite import check_output_path
-from .training_table import get_read_overrides
 
 _HEADER_END = re.compile(rb',decision((?: \(new\))*),"?P\(.*,typicality\1\r?$')
 
@@ -56,19 +57,23 @@ def run_command(arguments: Namespace) -> None:
     if arguments.output:
         inputs = [arguments.table, arguments.scene]
         check_output_path(arguments.output, inputs, "table that classify wrote", _is_classification_content)
-    scene = load_scene_argument(arguments)
-    table = read_table_for_scene(Path(arguments.table), scene, get_read_overrides(arguments))
+    scene, progress = load_scene_argument(arguments), arguments.progress
+    table = read_table_for_scene(
+        Path(arguments.table),
+        scene,
+        convert_table_options(**select_options(arguments, TableOptions)),
+        scale_progress(progress, 0, 0.4),
+    )
     result = classify_table(
-        scene.classifier,
+        scene,
         table,
-        scene.data.label_name if scene.data else None,
         features=None if arguments.features is None else table.find_columns(arguments.features),
         missing=arguments.missing,
-        logarithms=scene.logarithms,
+        progress=scale_progress(progress, 0.4, 0.6),
     )
     if arguments.output:
         with open_atomic_csv(arguments.output, table.paths) as file:
-            write_classification(file, result)
+            write_classification(file, result, scale_progress(progress, 0.6, 1))
     elif not arguments.json:
         write_classification(sys.stdout.buffer, result)
     if arguments.json:

@@ -38,7 +38,7 @@ def run_command(arguments: Namespace) -> None:
         arguments.repeats,
         arguments.seed,
         progress=arguments.progress,
-        **vars(scene.estimator),
+        **vars(scene.fit.estimator),
     )
     if result_format == "json":
         cases = {name: CaseOutput(means, curve.standard_errors[name]) for name, means in curve.means.items()}

@@ -3,16 +3,14 @@
 from argparse import Namespace
 from typing import Any
 
-from ..api.options import SceneOptions, apply_options
+from ..api.options import SceneOptions, apply_options, select_keys
 from ..document.scene import Scene
 from ..io.scenes.examples import load_scene_or_example
 
 
 def select_options(arguments: Namespace, *kinds: Any) -> dict[str, Any]:
     """Return those of `arguments` that are keys of the TypedDicts `kinds`."""
-    return {
-        name: getattr(arguments, name) for kind in kinds for name in kind.__annotations__ if name in arguments
-    }
+    return select_keys(vars(arguments), *kinds)
 
 
 def load_scene_argument(arguments: Namespace) -> Scene:

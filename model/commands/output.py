@@ -8,12 +8,11 @@ from collections.abc import Buffer, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from typing import TextIO
 
-import msgspec
-
 from ..errors import InputError, Remedy
 from ..formatting import CONTROL_CHARACTERS, escape_control_characters
 from ..shell_quoting import quote_argument
 from .terminal_progress import stop_progress, suspend_progress
+lazy from ..reports.data.json_values import encode_json
 
 CLOSED_PIPE_ERRORS = (errno.EPIPE, errno.EINVAL)
 """A reader such as head may close the pipe early, which Windows reports as EINVAL."""
@@ -83,7 +82,7 @@ def print_result(text: str) -> None:
 
 def format_json(value: object) -> str:
     """Return `value` as one line of JSON, without control characters. NumPy arrays become lists."""
-    text = msgspec.json.encode(value, enc_hook=lambda array: array.tolist()).decode()
+    text = encode_json(value).decode()
     return CONTROL_CHARACTERS.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
 
 

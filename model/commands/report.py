@@ -7,11 +7,10 @@ from dataclasses import replace
 from operator import methodcaller
 from pathlib import Path
 
+from ..analysis.results import Results
 from ..api.options import convert_matrix
 from ..document import edits
-from ..document.scene import Scene
 from ..io.files import open_atomic
-from ..progress import Progress
 from ..reports.report import build_scene_report
 from ..reports.write_up import HTML_SIGNATURE, WriteUp, build_write_up
 from ..reports.writers.text import format_text
@@ -20,23 +19,22 @@ from .options import load_scene_argument
 from .output import format_json
 from .overwrite import check_distinct_outputs, check_output_path
 from .result_file import select_result_format, write_result
+lazy from ..reports.data.json_values import build_report_keys
 lazy from ..reports.writers.latex import format_latex
-lazy from .report_output import build_report_output
 
 SIGNATURES = frozendict(html=HTML_SIGNATURE.encode(), pdf=b"%PDF")
 
 
 def _write_files(
-    scene: Scene,
+    results: Results,
     paths: dict[str, Path],
     command: str,
     encode: Callable[[WriteUp, str], bytes],
-    progress: Progress,
 ) -> None:
     """Write the report in each format of `paths`, or none if one fails."""
     with ExitStack() as stack:
         files = {name: stack.enter_context(open_atomic(path)) for name, path in paths.items()}
-        write_up = build_write_up(scene, command, progress)
+        write_up = build_write_up(results, command)
         for file_format, file in files.items():
             file.write(encode(write_up, file_format))
 
@@ -57,14 +55,11 @@ def run_command(arguments: Namespace, encode_report: Callable[[WriteUp, str], by
     if arguments.point:
         points = [convert_matrix(text, "point", allows_missing=True) for text in arguments.point]
         scene = edits.add_points(replace(scene, points=()), points)
+    results = Results(scene, arguments.progress)
     if paths:
-        _write_files(
-            scene, paths, join_arguments(["quadrica", *arguments.argv]), encode_report, arguments.progress
-        )
+        _write_files(results, paths, join_arguments(["quadrica", *arguments.argv]), encode_report)
     if result_format == "json":
-        write_result(format_json(build_report_output(scene)), result_format, arguments.output)
+        write_result(format_json(build_report_keys(results)), result_format, arguments.output)
     elif result_format == "latex" or arguments.output or not paths:
         format_blocks = format_latex if result_format == "latex" else format_text
-        write_result(
-            format_blocks(build_scene_report(scene, arguments.progress)), result_format, arguments.output
-        )
+        write_result(format_blocks(build_scene_report(results)), result_format, arguments.output)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Mask, as_finite_array, as_nested_tuples
 from ..classifier_inputs import generate_names
-from ..data.dataset import ManualEdit
+from ..data.rows import Rows
 from ..errors import InputError
 from ..estimation.estimator import estimate_classes
 from ..formatting import format_count, quote_text
@@ -18,8 +18,9 @@ from ..limits import MAX_CLASSES, MAX_FEATURES, MAX_POINTS, check_limit
 from ..rules.spec import RuleSpec, validate_costs
 from ..stats.cases import Case, CovarianceSet, are_matrices_close, constrain_matrix, get_case
 from ..stats.covariance import Covariance, get_identity_covariance, validate_covariance
+from .fit import FitState
 from .palette import COLOURS, MARKERS, find_unused_style
-from .scene import ClassSpec, Point, Scene, TestPoint, validate_colour, validate_names
+from .scene import ClassSpec, Point, Scene, TestPoint, validate_names
 
 
 class CaseMismatchError(InputError):
@@ -69,8 +70,9 @@ def _set_parameters(scene: Scene, classes: Iterable[ClassSpec], **changes: Any) 
     from the data.
     """
     classes = tuple(classes)
-    fitted = "modified" if scene.fitted == "yes" and classes != scene.classes else scene.fitted
-    return replace(scene, classes=classes, fitted=fitted, **changes)
+    if scene.is_fitted and classes != scene.classes:
+        changes.setdefault("fit", replace(scene.fit, state=FitState.MODIFIED))
+    return replace(scene, classes=classes, **changes)
 
 
 def _replace_class(scene: Scene, index: int, **changes: Any) -> tuple[ClassSpec, ...]:
@@ -136,7 +138,7 @@ def has_overwritten_hidden_matrices(before: Scene, after: Scene) -> bool:
     """Test whether an edit replaced matrices that the case was hiding."""
     if (before.case, before.names, before.features) != (after.case, after.names, after.features):
         return False
-    return after.fitted != "yes" and any(
+    return not after.is_fitted and any(
         old.covariance not in (new.covariance, effective)
         for old, new, effective in zip(before.classes, after.classes, before.covariances)
     )
@@ -144,11 +146,11 @@ def has_overwritten_hidden_matrices(before: Scene, after: Scene) -> bool:
 
 def set_case(scene: Scene, case: Case) -> Scene:
     """Set the covariance case. The classes' own matrices are kept."""
-    if scene.fitted == "yes" and scene.data:  # the rows give the most specific error for a singular class
-        estimate_classes(scene.data, scene.estimator).apply_case(case, scene.names, scene.features)
-    return replace(
-        scene, case=case, automatic=scene.automatic if case == scene.case else scene.automatic - {"case"}
-    )
+    if case == scene.case:
+        return scene
+    if scene.is_fitted and scene.data:  # the rows give the most specific error for a singular class
+        estimate_classes(scene.data, scene.fit.estimator).apply_case(case, scene.names, scene.features)
+    return replace(scene, case=case, fit=replace(scene.fit, automatic=scene.fit.automatic - {"case"}))
 
 
 def set_priors(scene: Scene, priors: Sequence[float | None]) -> Scene:
@@ -184,34 +186,19 @@ def slide_prior(scene: Scene, index: int, prior: float) -> Scene:
 
 def set_costs(scene: Scene, costs: ArrayLike | None) -> Scene:
     """Set the costs (K, K). None, like 0–1 costs, is the default."""
-    table = None if costs is None else validate_costs(costs, scene.names)
-    return replace(scene, costs=None if table == as_nested_tuples(1 - np.eye(len(scene.classes))) else table)
-
-
-def set_rule(scene: Scene, rule: RuleSpec) -> Scene:
-    """Set the whole rule."""
-    changed = replace(
-        scene,
-        rule=rule.name,
-        costs=rule.costs,
-        reject_cost=rule.reject_cost,
-        operating_point=rule.operating_point,
-        positive_index=rule.positive_index,
+    return set_rule(
+        scene, scene.rule.with_costs(None if costs is None else validate_costs(costs, scene.names))
     )
-    _ = changed.classifier
-    return changed
+
+
+def set_rule(scene: Scene, rule: RuleSpec | None = None, **changes: Any) -> Scene:
+    """Set the whole `rule`, or make `changes` to its fields."""
+    return replace(scene, rule=replace(rule or scene.rule, **changes))
 
 
 def transpose_costs(scene: Scene) -> Scene:
     """Swap truth and decision in the costs."""
-    return set_costs(scene, scene.costs and np.transpose(scene.costs))
-
-
-def set_positive_class(scene: Scene, index: int) -> Scene:
-    """Make class `index` the positive one of two."""
-    if len(scene.classes) != 2:
-        raise InputError(f"A positive class applies to 2 classes only, not {len(scene.classes)}. Omit it.")
-    return replace(scene, positive_index=index)
+    return set_costs(scene, scene.rule.costs and np.transpose(scene.rule.costs))
 
 
 def rename_class(scene: Scene, index: int, name: str) -> Scene:
@@ -222,9 +209,7 @@ def rename_class(scene: Scene, index: int, name: str) -> Scene:
 
 def set_colour(scene: Scene, index: int, colour: str) -> Scene:
     """Give class `index` the hexadecimal `colour`."""
-    return replace(
-        scene, classes=_replace_class(scene, index, colour=validate_colour(colour, scene.names[index]))
-    )
+    return replace(scene, classes=_replace_class(scene, index, colour=colour))
 
 
 def add_class(scene: Scene, mean: ArrayLike) -> Scene:
@@ -237,32 +222,40 @@ def add_class(scene: Scene, mean: ArrayLike) -> Scene:
             classes.covariances.pooled.matrix, scene.case.shape if scene.case.shared else "diagonal"
         )
     )
-    prior = None
-    if any(spec.prior is not None for spec in scene.classes):
-        prior, scene = 1 / size, set_priors(scene, (classes.priors * (size - 1) / size).tolist())
+    prior, existing = None, scene.classes
+    if any(spec.prior is not None for spec in existing):
+        prior, existing = 1 / size, set_priors(scene, (classes.priors * (size - 1) / size).tolist()).classes
     point, style = (
         validate_point(mean, len(scene.features), "The mean"),
         find_unused_style(c.colour for c in scene.classes),
     )
     added = ClassSpec(_find_unused_name("ω", scene.names), point, covariance, prior, *style)
     costs = 1 - np.eye(size)
-    costs[:-1, :-1] = scene.costs or costs[:-1, :-1]
-    data = scene.data and replace(scene.data, class_count=size)
-    scene = replace(scene, pool=scene.pool and scene.pool.replace_rows(class_count=size))
-    return set_costs(_set_parameters(scene, [*scene.classes, added], data=data, positive_index=1), costs)
+    costs[:-1, :-1] = scene.rule.costs or costs[:-1, :-1]
+    rule = replace(scene.rule.with_costs(as_nested_tuples(costs)), positive_index=1)
+    rows = scene.rows and replace(scene.rows, class_count=size)
+    return _set_parameters(scene, [*existing, added], rule=rule, rows=rows)
 
 
 def remove_class(scene: Scene, index: int) -> Scene:
     """Remove a class, with its rows of data."""
     if len(scene.classes) == 2:
         raise InputError("A classifier needs at least 2 classes. Add another before removing this one.")
-    costs = scene.costs and np.delete(np.delete(np.array(scene.costs), index, 0), index, 1).tolist()
-    data = (scene.data and scene.data.remove_class(index)) or None
-    remaining = scene.classes[:index] + scene.classes[index + 1 :]
-    scene = _set_parameters(scene, remaining, data=data, pool=scene.pool and scene.pool.remove_class(index))
-    return set_costs(
-        scene if data else replace(scene, fitted="detached" if scene.is_estimate else "no"), costs
+    costs = scene.rule.costs
+    rule = scene.rule.with_costs(
+        costs and as_nested_tuples(np.delete(np.delete(np.array(costs), index, 0), index, 1))
     )
+    rows = scene.rows and scene.rows.remove_class(index)
+    if rows is not None and not rows.get_mask("fit").any():
+        scene, rows = replace_rows(scene, None), None
+    return _set_parameters(scene, scene.classes[:index] + scene.classes[index + 1 :], rule=rule, rows=rows)
+
+
+def replace_rows(scene: Scene, rows: Rows | None) -> Scene:
+    """Replace the rows with a sample or with none, and keep the classes."""
+    state = FitState.DETACHED if scene.is_estimate else FitState.TYPED
+    fit = replace(scene.fit.select_columns(scene.features), state=state, automatic=frozenset(), stepwise=())
+    return replace(scene, rows=rows, fit=fit)
 
 
 def add_points(scene: Scene, points: Sequence[Any] | Floats) -> Scene:
@@ -294,18 +287,17 @@ def remove_points(scene: Scene, indices: Iterable[int]) -> Scene:
 def rename_feature(scene: Scene, index: int, name: str) -> Scene:
     """Give feature `index` the unique `name`."""
     names = validate_names([*scene.features[:index], name, *scene.features[index + 1 :]], "feature")
-    renamed = dict(zip(scene.features, names))
-    logarithms = frozendict(
-        {renamed[key]: column for key, column in scene.logarithms.items() if key in renamed}
-    )
-    is_column_renamed = names != scene.features and scene.features[index] not in scene.logarithms
-    scene = _record_data_edit(scene, "renamed-feature") if is_column_renamed else scene
-    return replace(scene, features=names, logarithms=logarithms)
+    old_name, fit, rows = scene.features[index], scene.fit, scene.rows
 
+    def rename(column: str) -> str:
+        return names[index] if column == old_name else column
 
-def _record_data_edit(scene: Scene, edit: ManualEdit) -> Scene:
-    pool = scene.pool and replace(scene.pool, rows=scene.pool.rows.record_edit(edit))
-    return replace(scene, data=scene.data and scene.data.record_edit(edit), pool=pool)
+    if rows and names != scene.features:
+        rows = replace(rows, columns=validate_names([*map(rename, rows.columns)], "column"))
+        rows = rows if old_name in fit.encodings else rows.record_edit("renamed-feature")
+    encodings = frozendict({rename(column): encoding for column, encoding in fit.encodings.items()})
+    stepwise = tuple((rename(column), f_value) for column, f_value in fit.stepwise)
+    return replace(scene, features=names, rows=rows, fit=replace(fit, encodings=encodings, stepwise=stepwise))
 
 
 def add_features(scene: Scene, added_count: int = 1) -> Scene:
@@ -341,8 +333,10 @@ def remove_feature(scene: Scene, index: int) -> Scene:
     if len(scene.features) == 1:
         raise InputError("A scene needs at least 1 feature. Add another before removing this one.")
 
-    if scene.data and scene.data.skipped:  # without the feature, the file could give more rows
-        scene = _record_data_edit(scene, "removed-feature")
+    features = scene.features[:index] + scene.features[index + 1 :]
+    rows = scene.rows and scene.rows.select_columns(features)
+    if rows and rows.origin.skipped_count:  # without the feature, the file could give more rows
+        rows = rows.record_edit("removed-feature")
 
     def reduce_class(spec: ClassSpec) -> ClassSpec:
         matrix = np.delete(np.delete(spec.covariance.matrix, index, 0), index, 1)
@@ -350,19 +344,15 @@ def remove_feature(scene: Scene, index: int) -> Scene:
 
     return replace(
         scene,
-        features=scene.features[:index] + scene.features[index + 1 :],
+        features=features,
         classes=tuple(map(reduce_class, scene.classes)),
         points=tuple(point[:index] + point[index + 1 :] for point in scene.points),
-        data=scene.data and replace(scene.data, values=np.delete(scene.data.values, index, axis=1)),
-        pool=scene.pool and scene.pool.replace_rows(values=np.delete(scene.pool.rows.values, index, axis=1)),
-        logarithms=frozendict(item for item in scene.logarithms.items() if item[0] != scene.features[index]),
-        candidates=None,
+        rows=rows,
+        fit=replace(scene.fit.select_columns(features), stepwise=()),
         pinned=None,
     )
 
 
 def pin_boundary(scene: Scene) -> Scene:
     """Keep the current classes and rule as `pinned`."""
-    spec = scene.rule_spec
-    decision = spec.name, spec.costs, spec.reject_cost, spec.operating_point, spec.positive_index
-    return replace(scene, pinned=Scene(scene.features, scene.classes, scene.case, *decision))
+    return replace(scene, pinned=Scene(scene.features, scene.classes, scene.case, scene.rule))

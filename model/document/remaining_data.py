@@ -1,7 +1,15 @@
-"""What a scene still shows of its rows once they are left out."""
+"""What a scene file shows of the rows, with them and without."""
 
-from ..formatting import format_list, quote_text
+from ..formatting import format_count, format_list, quote_text
 from .scene import Scene
+
+
+def format_saved_rows(scene: Scene) -> str:
+    """Return a phrase for the data that a file of `scene` holds, or "" if there are none."""
+    if not (rows := scene.rows):
+        return ""
+    columns = f" in all {len(rows.columns):,} candidate columns" if scene.fit.stepwise else ""
+    return f"{format_count(len(rows), 'row')} of data{columns}"
 
 
 def describe_remaining_data(scene: Scene) -> list[str]:
@@ -19,8 +27,4 @@ def describe_remaining_data(scene: Scene) -> list[str]:
             )
             if (names := [name for name, count in counts.items() if count == row_count])
         ]
-    if codes := scene.data.read_options.get("missing-values"):
-        sentences.append(
-            f"It does not hold the missing-value codes ({codes}), so give them again to classify."
-        )
     return sentences

@@ -6,22 +6,27 @@ from dataclasses import replace
 import numpy as np
 
 from ..classifier import Classifier
-from ..data.dataset import Dataset, draw_sample
+from ..data.origin import Origin
+from ..data.rows import create_rows
 from ..errors import InputError
 from ..estimation.estimator import Estimator, estimate_classes
-from ..estimation.row_pool import RowPool
+from ..estimation.simulation.sampled_moments import draw_sample
 from ..stats.cases import Case
-from .fitting import replace_data
+from .edits import replace_rows
 from .scene import Scene
 
 MAX_REDRAWN_VALUES = 20_000
 """A larger sample could not be drawn again in every frame of a drag."""
-STALE_SOURCE = "stale sample"
+STALE_ORIGIN = Origin("stale sample")
 
 
 def sample_scene(scene: Scene, count: int | Sequence[int], seed: int) -> Scene:
     """Replace the data with a sample of the classes; see `draw_sample`."""
-    return replace_data(scene, draw_sample(scene.classifier.classes, count, seed))
+    data, origin = (
+        draw_sample(scene.classifier.classes, count, seed),
+        Origin(f"sample, seed {seed}", seed=seed),
+    )
+    return replace_rows(scene, create_rows(data, scene.features, origin))
 
 
 def resample_scene(scene: Scene) -> Scene:
@@ -32,12 +37,12 @@ def resample_scene(scene: Scene) -> Scene:
     return sample_scene(scene, counts, seed + 1)
 
 
-def _find_sample_count(scene: Scene) -> int | tuple[int, ...] | None:
+def _find_sample_count(scene: Scene, seed: int) -> int | tuple[int, ...] | None:
     """Return the `count` with which `draw_sample` gives the scene's rows, or None if they were edited."""
     data, classes = scene.data, scene.classifier.classes
-    assert data is not None and data.seed is not None
+    assert data is not None
     for count in (len(data), tuple(data.count_class_rows().tolist())):
-        sample = draw_sample(classes, count, data.seed)
+        sample = draw_sample(classes, count, seed)
         tolerance = 1e-9 * np.abs(sample.values).max(axis=0)  # another machine may have drawn the rows
         is_close = np.abs(sample.values - data.values) <= tolerance
         if is_close.all() and np.array_equal(sample.labels, data.labels):
@@ -60,37 +65,36 @@ def update_sample(before: Scene, after: Scene) -> Scene:
     The sample is drawn again with its seed. One that is too large, or whose rows were edited, is kept
     and marked as stale: it loses its seed.
     """
-    old_data, data, pool = before.data, after.data, after.pool
-    if not (old_data and data and before.has_sample and after.has_sample) or data.seed is None:
+    old_data, rows = before.data, after.rows
+    if (
+        not (old_data and rows and before.has_sample and after.has_sample)
+        or (seed := rows.origin.seed) is None
+    ):
         return after
     has_same_densities = not _has_changed_density(before, after)
     if has_same_densities and before.typed_priors == after.typed_priors:
         return after
     count = None
-    if not pool and old_data.seed is not None and old_data.values.size <= MAX_REDRAWN_VALUES:
-        key = old_data, before.classifier
-        count = before.cache.get_or_compute("sample count", key, lambda: _find_sample_count(before))
+    if not rows.flags.any() and old_data.values.size <= MAX_REDRAWN_VALUES:
+        key = old_data, before.classifier, seed
+        count = before.cache.get_or_compute("sample count", key, lambda: _find_sample_count(before, seed))
     if isinstance(count, tuple):
         counts = {spec.id: row_count for spec, row_count in zip(before.classes, count)}
         count = tuple(counts.get(spec.id, max(count)) for spec in after.classes)
     if count is not None:
-        return sample_scene(after, count, data.seed)
+        return sample_scene(after, count, seed)
     if has_same_densities:
         return after
-
-    def mark_stale() -> tuple[Dataset, RowPool | None]:
-        stale_pool = pool and pool.replace_rows(source=STALE_SOURCE, seed=None)
-        return replace(data, source=STALE_SOURCE, seed=None), stale_pool
-
     # The frames of a drag share one result, and so its moments and its image.
-    stale_data, stale_pool = after.cache.get_or_compute("stale sample", (data, pool), mark_stale)
-    return replace(after, data=stale_data, pool=stale_pool)
+    stale = after.cache.get_or_compute("stale sample", rows, lambda: replace(rows, origin=STALE_ORIGIN))
+    return replace(after, rows=stale)
 
 
 def get_sample_settings(scene: Scene) -> tuple[Case, Estimator, tuple[int, ...], int]:
     """Return the case, estimator, row counts and seed of the scene's sample."""
-    assert scene.data is not None
-    return scene.case, scene.estimator, tuple(scene.data.moments.counts.tolist()), scene.data.seed or 0
+    assert scene.rows is not None and scene.data is not None
+    counts = tuple(scene.data.count_class_rows().tolist())
+    return scene.case, scene.fit.estimator, counts, scene.rows.origin.seed or 0
 
 
 def estimate_from_sample(scene: Scene) -> Classifier:
@@ -99,10 +103,18 @@ def estimate_from_sample(scene: Scene) -> Classifier:
     assert data is not None
 
     def estimate() -> Classifier:
-        covariances = estimate_classes(data, scene.estimator).apply_case(
+        covariances = estimate_classes(data, scene.fit.estimator).apply_case(
             scene.case, scene.names, scene.features
         )
         return model.replace(means=data.moments.means, covariances=covariances)
 
-    key = data, scene.estimator, scene.case, model.spec, model.priors.tolist(), scene.names, scene.features
+    key = (
+        data,
+        scene.fit.estimator,
+        scene.case,
+        model.spec,
+        model.priors.tolist(),
+        scene.names,
+        scene.features,
+    )
     return scene.cache.get_or_compute("estimate", key, estimate)

@@ -3,30 +3,31 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
-from typing import Literal
 
 import numpy as np
 
-from ..arrays import Floats, NestedTuples, make_read_only
+from ..arrays import Floats, as_finite_array, make_read_only
 from ..cache import Cache
 from ..classifier import Classifier
 from ..data.dataset import Dataset
+from ..data.rows import Rows
 from ..errors import InputError
-from ..estimation.candidates import Candidates
-from ..estimation.estimator import Estimator
-from ..estimation.row_pool import RowPool
 from ..formatting import quote_text
-from ..rules.spec import OperatingPoint, RuleSpec
+from ..limits import MAX_FEATURES, MAX_MAGNITUDE, MAX_POINTS, check_limit
+from ..rules.spec import RuleSpec
 from ..stats.cases import FULL, Case, CovarianceSet, apply_case
 from ..stats.covariance import Covariance
+from ..validation import check_keywords
+from .fit import Fit, FitState
+from .palette import MARKERS
 from .view import View
 
 type Point = tuple[float, ...]
 type TestPoint = tuple[float | None, ...]
 """None is a missing feature."""
-type FitState = Literal["no", "yes", "modified", "detached"]
+
 MAX_NAME_LENGTH = 200
 
 generate_id = count().__next__
@@ -53,19 +54,24 @@ class ClassSpec:
     weight: float = 1.0
     id: int = field(default_factory=generate_id, compare=False)
 
+    def __post_init__(self) -> None:
+        name = quote_text(self.name)
+        if not re.fullmatch("#[0-9a-fA-F]{6}", self.colour):
+            raise InputError(f"The colour of {name} is {quote_text(self.colour)}. Write it like #1b6ac9.")
+        object.__setattr__(self, "colour", self.colour.lower())
+        check_keywords([self.marker], MARKERS, "marker")
+        if not 0 <= self.weight < MAX_MAGNITUDE:
+            raise InputError(f"The weight of {name} is {self.weight:g}. Use a finite number, 0 or more.")
+        if self.covariance.matrix.shape != (len(self.mean),) * 2:
+            raise InputError(f"The mean and the covariance of {name} differ in their number of features.")
+
 
 @dataclass(frozen=True)
 class Scene:
-    """Everything that a scene file holds; docs/scene-format.md describes the fields.
+    """Everything that a scene file holds; docs/scene-format.md describes it. It cannot be invalid.
 
     Attributes:
-        fitted: "yes" if the classes are the estimate from `data`, "modified" if they were edited since,
-            "detached" if the rows that they were estimated from are gone, and "no" if they are typed.
-        pool: All rows, if some are excluded or test rows. `data` is then its rows that are in the fit.
-        logarithms: Maps each feature that is a natural logarithm to the name of its column.
-        source: The table of the rows; see `io.tables.source_table`. It is neither saved nor compared.
-        automatic: The settings that were chosen from `data`; see `Procedure`.
-        candidates: If "features" is among them, the columns that they were selected from.
+        rows: Those that the classes were fitted to, or else a sample of the classes.
         pinned: An earlier state whose boundary is drawn for comparison.
         point_ids: Identify the test points across edits and undo. They are neither saved nor compared.
         cache: Shared by all scenes that edits derive from one another.
@@ -74,25 +80,15 @@ class Scene:
     features: tuple[str, ...]
     classes: tuple[ClassSpec, ...]
     case: Case = FULL
-    rule: str = "bayes"
-    costs: NestedTuples | None = None
-    reject_cost: float | None = None
-    operating_point: OperatingPoint | None = None
-    positive_index: int = 1
+    rule: RuleSpec = field(default_factory=RuleSpec)
     points: tuple[TestPoint, ...] = ()
-    data: Dataset | None = None
-    estimator: Estimator = field(default_factory=Estimator)
-    fitted: FitState = "no"
+    rows: Rows | None = None
+    fit: Fit = field(default_factory=Fit)
+    view: View = field(default_factory=View)
     pinned: Scene | None = None
     title: str = ""
     note: str = ""
     question: str = ""
-    view: View = field(default_factory=View)
-    pool: RowPool | None = None
-    logarithms: frozendict[str, str] = field(default_factory=frozendict)
-    source: object = field(default=None, compare=False, repr=False)
-    automatic: frozenset[str] = frozenset()
-    candidates: Candidates | None = None
     point_ids: tuple[int, ...] = field(default=(), compare=False, repr=False)
     cache: Cache = field(default_factory=lambda: Cache(4), compare=False, repr=False)
 
@@ -100,29 +96,56 @@ class Scene:
         if len(self.point_ids) != len(self.points):
             kept = self.point_ids[: len(self.points)]
             object.__setattr__(self, "point_ids", (*kept, *(generate_id() for _ in self.points[len(kept) :])))
+        _check_names(self.names, "class")
+        _check_names(self.features, "feature")
+        check_limit(len(self.features), MAX_FEATURES, "features")
+        if len(self.classes) < 2 or any(len(spec.mean) != len(self.features) for spec in self.classes):
+            raise InputError("A scene needs at least 2 classes, each with one number for every feature.")
+        if self.pinned and len(self.pinned.features) != len(self.features):
+            raise InputError('The pinned scene has another number of features. Remove "pinned".')
+        if self.rows is not None or self.has_training_rows:
+            if not (self.rows and self.data) or self.rows.class_count != len(self.classes):
+                raise InputError(
+                    "The rows do not match the classes. Remove the data, or fit the table again."
+                )
+            _ = self.test_data
+        if not self.fit.encodings.keys() <= {*self.features, *(self.rows.columns if self.rows else ())}:
+            raise InputError("A logarithm or category names no feature. Remove it.")
+        _ = self.point_array, self.classifier  # each validates its arguments, and is cached by them
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(spec.name for spec in self.classes)
 
     @cached_property
-    def rule_spec(self) -> RuleSpec:
-        return RuleSpec(self.rule, self.costs, self.reject_cost, self.operating_point, self.positive_index)
+    def data(self) -> Dataset | None:
+        """The features of the rows in the fit."""
+        return self.rows.get_dataset(self.features) if self.rows else None
+
+    @cached_property
+    def test_data(self) -> Dataset | None:
+        """The features of the test rows that are not excluded, if there are any."""
+        return (self.rows.get_dataset(self.features, "test") or None) if self.rows else None
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether the classes are the estimate from the rows."""
+        return self.fit.state == FitState.FITTED
+
+    @property
+    def has_training_rows(self) -> bool:
+        """Whether the classes were fitted to the rows, even if they have been modified since."""
+        return self.fit.state in (FitState.FITTED, FitState.MODIFIED)
+
+    @property
+    def has_sample(self) -> bool:
+        """Whether the rows were drawn from the classes, rather than the classes fitted to them."""
+        return self.rows is not None and not self.has_training_rows
 
     @property
     def is_estimate(self) -> bool:
         """Whether the classes come from data, so that their error integral is only model-implied."""
-        return self.fitted != "no"
-
-    @property
-    def all_rows(self) -> Dataset | None:
-        """The rows in the fit, together with the excluded and the test rows."""
-        return self.pool.rows if self.pool else self.data
-
-    @property
-    def has_sample(self) -> bool:
-        """Whether `data` was drawn from the classes, rather than the classes fitted to it."""
-        return bool(self.data) and self.fitted in ("no", "detached")
+        return self.fit.state != FitState.TYPED
 
     @cached_property
     def typed_priors(self) -> tuple[float | None, ...]:
@@ -140,8 +163,8 @@ class Scene:
 
     @property
     def classifier(self) -> Classifier:
-        """The same object for as long as nothing that affects decisions changes. Raises if it is invalid."""
-        arguments = self.classes, self.features, self.covariances, self.case, self.rule_spec, self.is_estimate
+        """The same object for as long as nothing that affects decisions changes."""
+        arguments = self.classes, self.features, self.covariances, self.case, self.rule, self.is_estimate
         return self.cache.call(_build_classifier, *arguments)
 
     @property
@@ -155,12 +178,18 @@ class Scene:
         return len(self.classes) * len(self.features) ** 2
 
     def has_same_classifier(self, other: Scene) -> bool:
-        """Test whether `other` has the same classes, case and rule specification."""
-        return (self.classes, self.case, self.rule_spec) == (other.classes, other.case, other.rule_spec)
+        """Test whether `other` has the same classes, case and rule."""
+        return (self.classes, self.case, self.rule) == (other.classes, other.case, other.rule)
 
 
 def _stack_points(points: tuple[TestPoint, ...], feature_count: int) -> Floats:
-    return make_read_only(np.array(points, float).reshape(-1, feature_count))
+    check_limit(len(points), MAX_POINTS, "test points", "Classify a table instead.")
+    if set(map(len, points)) <= {feature_count}:
+        array = np.array(points, float).reshape(-1, feature_count)
+        as_finite_array(array[~np.isnan(array)], "A test point")
+        if not np.isnan(array).all(axis=1).any():
+            return make_read_only(array)
+    raise InputError("A test point needs a number or None for every feature, and at least one number.")
 
 
 def _build_classifier(
@@ -168,18 +197,21 @@ def _build_classifier(
     features: tuple[str, ...],
     covariances: CovarianceSet,
     case: Case,
-    spec: RuleSpec,
+    rule: RuleSpec,
     is_estimate: bool,
 ) -> Classifier:
     if case.shared:
         covariances[0].check_positive_definite("The shared covariance", features)
     names, means = [item.name for item in classes], [item.mean for item in classes]
-    priors, labels = resolve_prior_weights(classes), names if is_estimate else None
+    priors, labels = (
+        resolve_prior_weights([item.prior for item in classes], names),
+        names if is_estimate else None,
+    )
     return Classifier(
         means,
         covariances,
         priors,
-        rule=spec,
+        rule=rule,
         labels=labels,
         names=names,
         features=features,
@@ -187,16 +219,16 @@ def _build_classifier(
     )
 
 
-def resolve_prior_weights(classes: Sequence[ClassSpec]) -> list[float]:
-    """Return the typed priors unchanged, and an equal share of their remainder for each blank one."""
-    blank = [spec.name for spec in classes if spec.prior is None]
-    typed = sum(max(spec.prior or 0, 0) for spec in classes)
+def resolve_prior_weights(priors: Sequence[float | None], names: Sequence[str]) -> list[float]:
+    """Return the typed `priors` of the classes `names`, and for each None a share of the remainder."""
+    blank = [name for name, prior in zip(names, priors) if prior is None]
+    typed = sum(max(prior or 0, 0) for prior in priors)
     if blank and typed > 1 - 1e-12:
         raise InputError(
             f"The typed priors add up to {typed:g}, which leaves nothing for {quote_text(blank[0])}. "
             "Lower them, or give every class a prior to use them as weights."
         )
-    return [(1 - typed) / len(blank) if spec.prior is None else spec.prior for spec in classes]
+    return [(1 - typed) / len(blank) if prior is None else prior for prior in priors]
 
 
 def validate_names(names: Sequence[str], noun: str) -> tuple[str, ...]:
@@ -204,22 +236,21 @@ def validate_names(names: Sequence[str], noun: str) -> tuple[str, ...]:
 
     They must be unique; `noun` is what they name.
     """
-    cleaned = tuple(re.sub(r"[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]+", " ", name).strip() for name in names)
-    for index, name in enumerate(cleaned):
+    cleaned: dict[str, None] = {}
+    for number, text in enumerate(names, 1):
+        name = re.sub(r"[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]+", " ", text).strip()
         if not 0 < len(name) <= MAX_NAME_LENGTH:
-            raise InputError(f"The name of {noun} {index + 1} must have 1 to {MAX_NAME_LENGTH} characters.")
-        if name in cleaned[:index]:
+            raise InputError(f"The name of {noun} {number} must have 1 to {MAX_NAME_LENGTH} characters.")
+        if name in cleaned:
             raise InputError(f"There is already a {noun} named {quote_text(name)}. Choose another name.")
-    return cleaned
+        cleaned[name] = None
+    return tuple(cleaned)
 
 
-def validate_colour(colour: str, class_name: str) -> str:
-    """Return the hexadecimal `colour` in lower case."""
-    if not re.fullmatch("#[0-9a-fA-F]{6}", colour):
-        raise InputError(
-            f"The colour of {quote_text(class_name)} is {quote_text(colour)}. Write it like #1b6ac9."
-        )
-    return colour.lower()
+@lru_cache(16)
+def _check_names(names: tuple[str, ...], noun: str) -> None:
+    if not names or validate_names(names, noun) != names:
+        raise InputError(f"Every {noun} needs a name without control characters or outer spaces.")
 
 
 def format_point_name(index: int) -> str:

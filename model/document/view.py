@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from ..geometry.three_d.camera import Camera
-from ..geometry.viewport import ViewLimits
+from ..arrays import as_finite_array
+from ..errors import InputError
+from ..geometry.three_d.camera import Camera, validate_camera
+from ..geometry.viewport import ViewLimits, validate_view_limits
+from ..rules.families import RULE_FAMILIES
+from ..validation import check_keywords
 
 LAYERS = ("regions", "boundaries", "ellipses", "means", "points", "data", "legend")
 SHADES = ("regions", "posterior", "density")
@@ -48,6 +52,23 @@ class View:
 
     hides_answers: bool = False
     """Set by `hide_answers`, and never saved."""
+
+    def __post_init__(self) -> None:
+        check_keywords(self.layers, LAYERS, "layer")
+        check_keywords([self.shade], SHADES, "shade")
+        check_keywords([self.projection], PROJECTIONS, "projection")
+        check_keywords(filter(None, [self.compare]), RULE_FAMILIES, "rule")
+        check_keywords(self.cameras, CAMERA_PLOTS, "plot with a camera")
+        check_keywords(self.panels, SLIDE_PANELS, "panel")
+        indices = (*self.axes, self.point or 0, self.third_axis or 0)
+        if len(self.axes) != 2 or self.axes[0] == self.axes[1] or min(indices) < 0:
+            raise InputError("A view needs two different axes, and counts points from 1. Correct its entry.")
+        if self.limits is not None:
+            validate_view_limits(self.limits)
+        if self.through is not None:
+            as_finite_array(self.through, "The slice's point")
+        for camera in self.cameras.values():
+            validate_camera(camera)
 
     def hide_answers(self) -> View:
         """Return this view without the layers, plots and captions that show decisions or errors."""

@@ -13,10 +13,10 @@ from ..data.dataset import Dataset
 from ..errors import InputError
 from ..formatting import format_count
 from ..limits import MAX_CLASSES, check_limit
+from ..rules.families import parse_rule_name
 from ..rules.spec import RuleSpec, validate_costs
-from .estimator import estimate_classes
-from .folds import select_columns
-from .procedure import Choice, Procedure, check_candidate_count, make_choice, parse_procedure
+from .fitting import FitResult, Problem, fit_rows
+from .procedure import Procedure, check_candidate_count, parse_procedure
 
 
 def _encode_labels(y: Any, row_count: int) -> tuple[Array, Array]:
@@ -56,37 +56,23 @@ def fit_arrays(
     costs: ArrayLike | None,
     rule: str,
     column_names: Iterable[object],
-) -> tuple[Classifier, Choice]:
-    """Return the classifier that `fit` describes, and the settings that `procedure` chose for it."""
+) -> tuple[Classifier, FitResult]:
+    """Return the classifier that `fit` describes, and the result that it was built from."""
     values = as_finite_array(X, "X")
     if values.ndim != 2 or not values.size:
         raise InputError("X must have a row for each sample and a column for each feature.")
     check_candidate_count(values.shape[1], procedure.is_stepwise)
     labels, codes = _encode_labels(y, len(values))
     check_class_count(len(labels))
-    names, columns = [str(label) for label in labels], [str(name) for name in column_names]
-    data = Dataset(values, codes, np.arange(0), len(labels))
-    priors = np.bincount(codes) if priors is None else priors
-    choice = Choice(procedure.case, procedure.estimator, tuple(range(values.shape[1])))
-    if procedure.automatic:
-        spec = RuleSpec(costs=None if costs is None else validate_costs(costs, names))
-        choice = make_choice(
-            data, procedure, validate_priors(priors, names), spec.build_loss_matrix(len(names))
-        )
-    all_features = columns or generate_names("x", values.shape[1])
-    data, features = select_columns(data, choice.columns), [all_features[index] for index in choice.columns]
-    covariances = estimate_classes(data, choice.estimator).apply_case(choice.case, names, features)
-    return Classifier(
-        data.moments.means,
-        covariances,
-        priors,
-        costs,
-        rule,
-        labels=labels,
-        names=names,
-        features=features,
-        is_estimate=True,
-    ), choice
+    names = tuple(map(str, labels))
+    columns = tuple(map(str, column_names)) or generate_names("x", values.shape[1])
+    data = Dataset(values, codes, len(labels))
+    spec = RuleSpec(parse_rule_name(rule), None if costs is None else validate_costs(costs, names))
+    problem = Problem(
+        names, validate_priors(data.count_class_rows() if priors is None else priors, names), spec
+    )
+    result = fit_rows(data, columns, procedure, problem)
+    return result.build_classifier(labels=labels, columns=columns), result
 
 
 def fit(
@@ -103,6 +89,8 @@ def fit(
     rule: str = "bayes",
 ) -> Classifier:
     """Estimate a classifier, whose classes are in the sorted order of their labels.
+
+    Constant and linearly dependent columns are left out, but points may still have all columns of `X`.
 
     Args:
         X: The rows (n, d). The column names of a data frame become the feature names.

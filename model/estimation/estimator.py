@@ -1,4 +1,4 @@
-"""Estimating classes from labelled rows."""
+"""The covariance estimator, and the explanation of a singular estimate."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -90,7 +90,6 @@ class Estimate:
         if counts.max() == 1:
             return InputError(
                 "Every class has a single row, so no variance can be estimated.",
-                *[Remedy("Choose another label column", label=None)] * (self.data.seed is None),
                 Remedy(f"Use at least {feature_count + 1} rows of each class"),
             )
         pooled_variances = self.covariances.pooled.matrix.diagonal()
@@ -148,7 +147,7 @@ def refit_classifier(
     model: Classifier, moments: Moments, case: Case, estimator: Estimator
 ) -> tuple[Classifier, Indices]:
     """Return `model` with the classes of `moments`, and its features: those that vary within the classes."""
-    varying = np.flatnonzero(np.einsum("kjj->j", moments.scatters))
+    varying = moments.find_varying_features()
     if not varying.size or not moments.counts.all():
         raise InputError("In one fold, a class has no rows or no feature varies within the classes.")
     moments = moments.select_features(varying)

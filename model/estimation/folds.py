@@ -1,7 +1,6 @@
-"""Seeded stratified folds, and parts of a dataset."""
+"""Seeded stratified folds, and the moments of the rows outside them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -19,18 +18,6 @@ def split_folds(labels: Array) -> list[Indices]:
     return [np.sort(order[index::FOLD_COUNT]) for index in range(min(FOLD_COUNT, len(labels)))]
 
 
-def take_rows(data: Dataset, rows: Indices) -> Dataset:
-    """Return the values and labels of `rows` (m,), without their provenance."""
-    return Dataset(data.values.T.take(rows, axis=1).T, data.labels[rows], rows, data.class_count)
-
-
-def select_columns(data: Dataset, columns: Sequence[int]) -> Dataset:
-    """Return `data` with only the features `columns`, which are increasing."""
-    if len(columns) == data.values.shape[1]:
-        return data
-    return replace(data, values=data.values.T[list(columns)].T)
-
-
 def iterate_training_moments(
     data: Dataset, folds: list[Indices], omissions: Iterable[Sequence[int]] | None = None
 ) -> Iterator[Moments]:
@@ -38,7 +25,7 @@ def iterate_training_moments(
 
     `folds` partition the rows, and each row is read once.
     """
-    parts = [take_rows(data, rows).moments for rows in folds]
+    parts = [data.select_rows(rows).moments for rows in folds]
     origin = data.moments.means
     counts, offsets = (
         np.array([part.counts for part in parts]),

@@ -1,5 +1,7 @@
 """Finding features that are constant, or are linear functions of other features."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from ..arrays import Floats
@@ -29,6 +31,9 @@ def find_redundant_features(data: Dataset) -> dict[int, list[int]]:
         return redundant
     scales[scales == 0] = 1
     correlation, basis = scatter / scales / scales[:, None], varying[:1]
+    with suppress(np.linalg.LinAlgError):  # one factorisation settles the usual table
+        if np.linalg.cholesky(correlation[np.ix_(varying, varying)]).diagonal().min(initial=1) > 1e-4:
+            return redundant
     for index in varying[1:]:
         weights = np.linalg.solve(correlation[np.ix_(basis, basis)], correlation[basis, index])
         basis.append(index)

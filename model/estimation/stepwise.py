@@ -4,8 +4,6 @@ Only the rows of the scatter matrices that belong to selected features are forme
 the number of columns.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..arrays import Floats
@@ -16,16 +14,6 @@ from ..stats.tails import compute_f_tail
 P_TO_ENTER, P_TO_REMOVE = 0.05, 0.10
 MIN_TOLERANCE = 1e-7
 """The least share of a selected feature's within-class variance that the others leave unexplained."""
-
-
-@dataclass(frozen=True)
-class StepwiseResult:
-    """The column indices that remain selected, in their `order` of entry, and the F with which
-    each entered.
-    """
-
-    order: tuple[int, ...]
-    f_to_enter: tuple[float, ...]
 
 
 class _PartialFactors:
@@ -76,10 +64,10 @@ class _PartialFactors:
         return np.asarray(self.diagonals[:, self.columns] / (inverses**2).sum(axis=2))
 
 
-def select_stepwise(data: Dataset, max_count: int, progress: Progress = ignore_progress) -> StepwiseResult:
-    """Select up to `max_count` columns of `data`. The first is taken even if it is not significant.
+def select_stepwise(data: Dataset, max_count: int, progress: Progress = ignore_progress) -> dict[int, float]:
+    """Select up to `max_count` columns of `data`. Return them in their order of entry, with their F to enter.
 
-    The result is empty only if no column varies within the classes.
+    The first is taken even if it is not significant, unless none varies within the classes.
     """
     factors, entry_values = _PartialFactors(data, max_count), dict[int, float]()
     class_count = len(np.unique(data.labels))
@@ -113,4 +101,4 @@ def select_stepwise(data: Dataset, max_count: int, progress: Progress = ignore_p
             break
         factors.add_column(best)
         entry_values[best] = statistic
-    return StepwiseResult(tuple(factors.columns), tuple(entry_values[column] for column in factors.columns))
+    return {column: entry_values[column] for column in factors.columns}

@@ -5,6 +5,7 @@ each fold, class and pooling serves every shrinkage.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,9 +13,10 @@ from ..arrays import Floats
 from ..data.dataset import Dataset, Moments
 from ..progress import Progress
 from ..rules.loss import exponentiate
-from ..stats.cases import Case, constrain_matrix
+from ..stats.cases import CASES, Case, constrain_matrix
 from .estimator import Estimator, estimate_matrices
 from .folds import iterate_training_moments, split_folds
+from .procedure import Procedure
 
 POOLINGS = (1.0, 0.75, 0.5, 0.25, 0.0)
 SHRINKAGES = (1.0, 0.75, 0.5, 0.25, 0.1, 0.05, 0.01, 0.0)
@@ -22,6 +24,7 @@ SHRINKAGES = (1.0, 0.75, 0.5, 0.25, 0.1, 0.05, 0.01, 0.0)
 MAX_SCORED_ROWS = 2_000
 """Per fold. All other rows still count in the estimates."""
 MIN_EIGENVALUE = 1e-10
+_CASES_BY_COMPLEXITY = tuple(CASES[index] for index in (0, 3, 1, 5, 2, 4))
 
 
 def _compute_scores(
@@ -72,7 +75,7 @@ def cross_validate_grid(
     for fold_index, (rows, moments) in enumerate(zip(folds, iterate_training_moments(data, folds))):
         if len(rows) > MAX_SCORED_ROWS:
             rows = generator.choice(rows, MAX_SCORED_ROWS, replace=False)
-        varying = np.flatnonzero(np.einsum("kjj->j", moments.scatters))
+        varying = moments.find_varying_features()
         if not varying.size:
             return np.full(is_singular.shape, np.inf)
         moments = moments.select_features(varying)
@@ -88,3 +91,25 @@ def cross_validate_grid(
             costs[index] += loss[labels[:, None], actions].T @ membership
             is_singular[index] |= eigenvalues <= MIN_EIGENVALUE
     return np.where(is_singular, np.inf, costs @ (priors / np.maximum(scored_counts, 1)))
+
+
+def tune_settings(
+    data: Dataset, procedure: Procedure, priors: Floats, loss: Floats, progress: Progress
+) -> tuple[Case, Estimator]:
+    """Return the settings of least cross-validated risk under `priors` (K,) and `loss` (K, A).
+
+    The simplest or most regularised setting wins a tie.
+    """
+    automatic, estimator = procedure.automatic, procedure.estimator
+    settings = [
+        (case, replace(estimator, pooling=pooling))
+        for case in (_CASES_BY_COMPLEXITY if "case" in automatic else [procedure.case])
+        for pooling in (
+            [estimator.pooling] if "pooling" not in automatic else [0.0] if case.shared else POOLINGS
+        )
+    ]
+    shrinkages = SHRINKAGES if "shrinkage" in automatic else [estimator.shrinkage]
+    risks = cross_validate_grid(data, settings, shrinkages, priors, loss, progress)
+    index, shrinkage_index = np.argwhere(np.isclose(risks, risks.min(), rtol=1e-12, atol=0))[0]
+    case, estimator = settings[index]
+    return case, replace(estimator, shrinkage=shrinkages[shrinkage_index])

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..analysis.distances import DistanceQuantiles
+from ..analysis.results import Results
 from ..errors import InputError
 from ..geometry.viewport import ViewLimits, Viewport
 from ..plotting.artists import Artist, Markers
@@ -13,7 +14,7 @@ from ..plotting.curves import convert_to_pixels
 from ..plotting.legend import LegendEntry, build_legend_entry
 from ..plotting.plot import Caption, Plot
 from ..progress import Progress
-from ..reports.study.statistics import format_distance_verdict, measure_distances
+from ..reports.study.statistics import format_distance_verdict
 from .layers.boundaries import build_comparison_boundary
 
 
@@ -26,8 +27,8 @@ class ChiSquaredPlot(Plot):
 
     @property
     def _quantiles(self) -> list[DistanceQuantiles]:
-        quantiles: list[DistanceQuantiles] = self.analysis or []
-        return quantiles
+        results: Results | None = self.analysis
+        return results.distance_quantiles if results else []
 
     def check_applicable(self) -> None:
         if not self.scene.data:
@@ -37,8 +38,10 @@ class ChiSquaredPlot(Plot):
     def analysis_key(self) -> Hashable:
         return self.model, self.scene.data
 
-    def iterate_analysis(self, progress: Progress) -> Iterator[list[DistanceQuantiles]]:
-        yield measure_distances(self.scene, progress)
+    def iterate_analysis(self, progress: Progress) -> Iterator[Results]:
+        results = Results(self.scene, progress)
+        _ = results.distance_quantiles, results.discrete_features
+        yield results
 
     def get_limits(self, aspect: float) -> ViewLimits:
         right = max((float(item.expected.max()) for item in self._quantiles), default=10.0)
@@ -80,9 +83,5 @@ class ChiSquaredPlot(Plot):
 
     def build_captions(self) -> list[Caption]:
         return [
-            Caption(
-                format_distance_verdict(self.scene, self._quantiles)
-                if self._quantiles
-                else "Measuring the distances…"
-            )
+            Caption(format_distance_verdict(self.analysis) if self._quantiles else "Measuring the distances…")
         ]

@@ -108,7 +108,7 @@ class Density1DPlot(FeatureSpacePlot):
 
     def build_captions(self) -> list[Caption]:
         thresholds = format_thresholds(find_thresholds(self.model.get_rule())[0], self.model.get_rule())
-        text = f"Threshold{'s' * (len(thresholds) != 1)}: {format_list(thresholds, 16) or 'none'}."
+        text = f"Threshold{('s' if len(thresholds) != 1 else '')}: {format_list(thresholds, 16) or 'none'}."
         captions = [*super().build_captions(), Caption(text, "boundaries")]
         return [*captions, Caption("Shaded areas are errors.", "regions")] if self.shows_errors else captions
 
@@ -147,7 +147,7 @@ class LikelihoodRatioPlot(LikelihoodPlot):
 
     @property
     def axis_names(self) -> tuple[str, str]:
-        names, positive = self.scene.names, self.scene.positive_index
+        names, positive = self.scene.names, self.scene.rule.positive_index
         return self.scene.features[0], f"p(x|{names[positive]}) / p(x|{names[1 - positive]})"
 
     def check_applicable(self) -> None:
@@ -155,7 +155,7 @@ class LikelihoodRatioPlot(LikelihoodPlot):
         check_two_classes(self.model, "A likelihood ratio")
 
     def compute_heights(self, x: Floats) -> Floats:
-        log_likelihoods, positive = self.compute_log_likelihoods(x), self.scene.positive_index
+        log_likelihoods, positive = self.compute_log_likelihoods(x), self.scene.rule.positive_index
         ratio = (log_likelihoods[:, positive] - log_likelihoods[:, 1 - positive]) / math.log(10)
         return np.column_stack([ratio, ratio])
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..arrays import Array, Floats, Indices
 from ..classifier import Classifier
+from ..document.fitting import get_rows
 from ..document.sampling import estimate_from_sample, get_sample_settings
 from ..errors import InputError
 from ..estimation.simulation.sampled_moments import draw_estimated_classifiers
@@ -236,7 +237,7 @@ class FeatureSpacePlot(Plot):
         )
         entries = action_entries + build_boundary_entries(self.scene, self.view, self.style)
         if self.projection.shown_data:
-            text = "misclassified" + " using all features" * self.projection.drops_features
+            text = "misclassified using all features" if self.projection.drops_features else "misclassified"
             entries.append(
                 build_legend_entry(
                     build_ring_markers(np.empty((0, 2)), 1, self.style), text, self.style, "rings"
@@ -258,7 +259,7 @@ class FeatureSpacePlot(Plot):
     def analysis_key(self) -> Hashable:
         projection, scene = self.projection, self.scene
         estimate = (
-            (scene.data, scene.estimator, scene.case) if scene.has_sample and self.view.estimate else None
+            (scene.data, scene.fit.estimator, scene.case) if scene.has_sample and self.view.estimate else None
         )
         if not (projection.shown_data or projection.drops_features or estimate):
             return None
@@ -267,7 +268,7 @@ class FeatureSpacePlot(Plot):
             projection.shown_data,
             projection.drops_features and projection.directions,
             estimate,
-            scene.fitted,
+            scene.fit.state,
         )
 
     @property
@@ -286,7 +287,7 @@ class FeatureSpacePlot(Plot):
                 count = len(
                     _find_misclassified_rows(projection.projected_classifier, values, data.labels, progress)
                 )
-                noun = "training error" if self.scene.fitted in ("yes", "modified") else "error"
+                noun = "training error" if self.scene.has_training_rows else "error"
                 comparison = f"{format_count(count, noun)} here, {len(rows):,} with all"
         elif projection.drops_features:
             marginal, full = (
@@ -294,7 +295,7 @@ class FeatureSpacePlot(Plot):
             )
             basis, uncertainty = (
                 "model-implied" if self.scene.is_estimate else "true",
-                f" ± {full.uncertainty:.2%}" * full.is_sampled,
+                (f" ± {full.uncertainty:.2%}" if full.is_sampled else ""),
             )
             comparison = f"{basis} error {marginal.value:.2%} here, {full.value:.2%}{uncertainty} with all"
         shows_estimate = self.scene.has_sample and self.view.estimate
@@ -331,7 +332,8 @@ class FeatureSpacePlot(Plot):
         decision = (
             f", classified as {names[action]}" if action != label and "answers" in self.visible_layers else ""
         )
-        return f"Row {data.lines[row]}: {names[label]}{decision}"
+        rows = get_rows(self.scene)
+        return f"Row {rows.lines[rows.fit_indices[row]]}: {names[label]}{decision}"
 
 
 def build_rule_captions(spec: RuleSpec) -> list[Caption]:

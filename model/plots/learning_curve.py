@@ -38,10 +38,15 @@ class LearningCurvePlot(Plot):
     @property
     def analysis_key(self) -> Hashable:
         model = self.model
-        return model.means.tobytes(), model.classes.covariances, model.priors.tobytes(), self.scene.estimator
+        return (
+            model.means.tobytes(),
+            model.classes.covariances,
+            model.priors.tobytes(),
+            self.scene.fit.estimator,
+        )
 
     def iterate_analysis(self, progress: Progress) -> Iterator[LearningCurve]:
-        return iterate_learning_curve(self.model, estimator=self.scene.estimator, progress=progress)
+        return iterate_learning_curve(self.model, estimator=self.scene.fit.estimator, progress=progress)
 
     def get_limits(self, aspect: float) -> ViewLimits:
         if not (curve := self._curve):
@@ -80,7 +85,10 @@ class LearningCurvePlot(Plot):
             pixels = convert_to_pixels(
                 np.log10(curve.sizes)[is_defined], curve.means[case.name][is_defined], viewport
             )
-            artists += [replace(line, lines=[pixels] * bool(len(pixels))), replace(markers, points=pixels)]
+            artists += [
+                replace(line, lines=([pixels] if len(pixels) else [])),
+                replace(markers, points=pixels),
+            ]
         return artists
 
     def build_legend(self) -> list[LegendEntry]:

@@ -105,7 +105,7 @@ class PairsPlot(Plot):
         extents = [self.model.means - half_widths, self.model.means + half_widths]
         if data := self.scene.data:
             rows = data.values[self.cache.call(_sample_rows, data)]
-            if self.scene.fitted == "yes":  # the rows already show the spread of their classes
+            if self.scene.is_fitted:  # the rows already show the spread of their classes
                 extents = [self.model.means - half_widths / 4, self.model.means + half_widths / 4]
             extents.append(rows)
         low, high = np.vstack(extents).min(axis=0), np.vstack(extents).max(axis=0)

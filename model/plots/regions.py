@@ -124,6 +124,6 @@ class RegionsPlot(FeatureSpacePlot):
             caption = Caption(f"Contours at {levels} of the peak.", "regions")
         else:
             masses = " and ".join(f"{compute_mass_within(radius, 2):.0%}" for radius in RADII)
-            remark = "are projections, and " * (len(self.scene.features) > 2)
+            remark = "are projections, and " if len(self.scene.features) > 2 else ""
             caption = Caption(f"Ellipses {remark}hold {masses} of each class.", "ellipses")
         return [*self._build_projection_captions(), *super().build_captions(), caption]

@@ -59,11 +59,11 @@ class RiskPlot(Plot):
 
     @property
     def axis_names(self) -> tuple[str, str]:
-        return f"prior of {self.scene.names[self.scene.positive_index]}", self._quantity
+        return f"prior of {self.scene.names[self.scene.rule.positive_index]}", self._quantity
 
     @cached_property
     def _order(self) -> list[int]:
-        return [1 - self.scene.positive_index, self.scene.positive_index]
+        return [1 - self.scene.rule.positive_index, self.scene.rule.positive_index]
 
     @cached_property
     def _bayes_risks(self) -> Floats:
@@ -133,7 +133,11 @@ class RiskPlot(Plot):
         return entries
 
     def build_captions(self) -> list[Caption]:
-        captions = [Caption("Model-implied: as if the fitted Gaussians were exact.")] * self.scene.is_estimate
+        captions = (
+            [Caption("Model-implied: as if the fitted Gaussians were exact.")]
+            if self.scene.is_estimate
+            else []
+        )
         for name, point in (("Now", self._current_point), ("Minimax", self._minimax_point)):
             if point:
                 captions.append(
@@ -150,4 +154,4 @@ class RiskPlot(Plot):
 
     def edit_scene(self, scene: Scene, point: Floats) -> tuple[str, Scene]:
         prior = float(np.clip(round(point[0], 2), 0.01, 0.99))
-        return "Change prior", edits.slide_prior(scene, scene.positive_index, prior)
+        return "Change prior", edits.slide_prior(scene, scene.rule.positive_index, prior)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..analysis.pairs import list_pairs
 from ..analysis.validation import cross_validate_scene, get_validation_key
 from ..arrays import Floats
 from ..document.palette import COLOURS
@@ -22,7 +23,6 @@ from ..plotting.style import CURVE_COLOUR
 from ..progress import Progress
 from ..reports.blocks import typeset_probability
 from ..reports.study.data_errors import get_validation_name
-from ..reports.working.equations import list_pairs
 from ..rules.families import RULE_TITLES
 from ..rules.spec import OperatingPoint
 from .layers.boundaries import build_comparison_boundary
@@ -77,13 +77,13 @@ class RocPlot(Plot):
         """The false and the true positive rate of each rule."""
         if len(self.model.names) != 2:
             return []
-        positive = self.scene.positive_index
+        positive = self.scene.rule.positive_index
         columns = [self.model.error(name).confusion[:, positive].tolist() for name in self._rule_names]
         return [(column[1 - positive], column[positive]) for column in columns]
 
     @property
     def analysis_key(self) -> Hashable:
-        is_fitted_pair = self.scene.fitted == "yes" and len(self.scene.names) == 2
+        is_fitted_pair = self.scene.is_fitted and len(self.scene.names) == 2
         return get_validation_key(self.scene) if is_fitted_pair else None
 
     def iterate_analysis(self, progress: Progress) -> Iterator[Validation | None]:
@@ -97,7 +97,7 @@ class RocPlot(Plot):
     @property
     def _held_out_point(self) -> tuple[float, float]:
         """The cross-validated false and true positive rates. Requires `_held_out_curve`."""
-        confusion, positive = self.analysis.held_out, self.scene.positive_index
+        confusion, positive = self.analysis.held_out, self.scene.rule.positive_index
         rates = (confusion[:, positive] / confusion.sum(axis=1)).tolist()
         return rates[1 - positive], rates[positive]
 
@@ -144,19 +144,25 @@ class RocPlot(Plot):
         ]
 
     def build_captions(self) -> list[Caption]:
-        captions = [Caption("Model-implied: as if the fitted Gaussians were exact.")] * self.scene.is_estimate
+        captions = (
+            [Caption("Model-implied: as if the fitted Gaussians were exact.")]
+            if self.scene.is_estimate
+            else []
+        )
         if not self._operating_points:
             pair_count = len(list_pairs(len(self.model.names)))
-            omitted = f" Shown: the first {MAX_PAIRS} of {pair_count:,} pairs." * (pair_count > MAX_PAIRS)
+            omitted = (
+                f" Shown: the first {MAX_PAIRS} of {pair_count:,} pairs." if pair_count > MAX_PAIRS else ""
+            )
             return [*captions, Caption(f"The second class of each pair is positive.{omitted}")]
         if self._curves[0][1].is_diagonal:
             captions.append(Caption("The rule cannot tell the classes apart, so the curve is the diagonal."))
         rates = ", ".join(map(typeset_probability, self._operating_points[0]))
-        points = f"({rates})" + ", model-implied" * self.scene.is_estimate
+        points = f"({rates})" + (", model-implied" if self.scene.is_estimate else "")
         if self._held_out_curve:
             held_out_rates = ", ".join(map(typeset_probability, self._held_out_point))
             points = f"■ ({held_out_rates}), {get_validation_name(self.scene)}; ● {points}"
-        name = self.scene.names[self.scene.positive_index]
+        name = self.scene.names[self.scene.rule.positive_index]
         return [*captions, Caption(f"Positive: {name}. The rule operates at {points}.")]
 
     @property

@@ -104,7 +104,7 @@ class ScoresPlot(Plot):
         return Polylines([], colour, 1.7 * self.style.line_width, self.style.get_series_dashes(class_index))
 
     def build_artists(self, viewport: Viewport) -> list[Artist]:
-        style, positive, (low, high, _, top) = self.style, self.scene.positive_index, viewport.limits
+        style, positive, (low, high, _, top) = self.style, self.scene.rule.positive_index, viewport.limits
         thresholds, actions = find_score_thresholds(self.model)
         edges = np.clip([low, *thresholds, high], low, high).tolist()
         artists: list[Artist] = []
@@ -138,7 +138,11 @@ class ScoresPlot(Plot):
             f"Decide {', and '.join(clauses) or f'{names[actions[0]]} everywhere'}. Shaded areas are errors."
         )
         return [
-            *[Caption("Model-implied: as if the fitted Gaussians were exact.")] * self.scene.is_estimate,
+            *(
+                [Caption("Model-implied: as if the fitted Gaussians were exact.")]
+                if self.scene.is_estimate
+                else []
+            ),
             Caption(decision),
         ]
 
@@ -147,7 +151,7 @@ class ScoresPlot(Plot):
         return next(filter(math.isfinite, find_score_thresholds(self.model)[0]), 0.0)
 
     def edit_scene(self, scene: Scene, point: Floats) -> tuple[str, Scene]:
-        positive, log_priors = scene.positive_index, self.model.classes.log_priors
+        positive, log_priors = scene.rule.positive_index, self.model.classes.log_priors
         log_odds = (
             float(point[0] + log_priors[positive] - log_priors[1 - positive])
             if self.model.priors.all()

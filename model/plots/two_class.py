@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..classifier import Classifier
+from ..document import edits
 from ..document.scene import Scene
 from ..errors import InputError
 from ..metrics.two_class import find_score_intervals
@@ -38,4 +39,4 @@ def find_score_thresholds(model: Classifier, rule: str | None = None) -> tuple[l
 
 def set_operating_point(scene: Scene, point: OperatingPoint) -> tuple[str, Scene]:
     """Return the undo label and `scene` with the operating `point`."""
-    return "Move operating point", replace(scene, operating_point=point)
+    return "Move operating point", edits.set_rule(scene, operating_point=point)

@@ -207,7 +207,7 @@ class Projection:
     def choose_equal_axes(self) -> bool:
         """Return the default of `View.equal_axes`: whether the coordinates seem to have one unit."""
         scales = self.standard_deviations.max(axis=0)
-        has_common_units = not self.scene.data or self.scene.fitted == "no" or not self.is_editable
+        has_common_units = not self.scene.data or not self.scene.is_estimate or not self.is_editable
         return bool(len(scales) == 2 and has_common_units and scales.max() <= 20 * scales.min())
 
     def get_square_limits(self) -> ViewLimits:

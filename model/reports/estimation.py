@@ -2,14 +2,13 @@
 
 import numpy as np
 
+from ..analysis.results import Results
 from ..arrays import EPSILON, Floats
-from ..document.sampling import estimate_from_sample
 from ..document.scene import Scene
 from ..errors import InputError
 from ..estimation.estimator import CHECKED_REMEDIES, Estimator, estimate_matrices
 from ..estimation.simulation.learning_curve import LearningCurve
 from ..formatting import format_count, format_number
-from ..metrics.error_rates import ErrorRate
 from ..progress import Progress, ignore_progress
 from ..stats.cases import CASES, FULL
 from ..stats.rounding import INPUT_TOLERANCE, remove_rounding_noise, subtract_points
@@ -30,46 +29,41 @@ MAX_WORKED_ROWS = 40
 MAX_WORKED_FEATURES = 4
 
 
-def _integrate_estimate(scene: Scene, progress: Progress) -> tuple[ErrorRate, ErrorRate]:
-    """Return the error of the estimate from the sample, and that of the Bayes rule, both under
-    the classes.
-    """
-    model = scene.classifier
-    return model.error_of(estimate_from_sample(scene), progress), model.error("bayes", progress)
-
-
 def format_estimate_error(scene: Scene, progress: Progress = ignore_progress) -> str:
     """Return one sentence that compares the estimate from the scene's sample with the Bayes rule."""
     try:
-        estimate, bayes = _integrate_estimate(scene, progress)
+        estimate, bayes = Results(scene, progress).sample_error, scene.classifier.error("bayes", progress)
     except InputError as error:
         return f"No estimate: {error.cause.removesuffix(CHECKED_REMEDIES).strip()}"
     quantity, values = (
         ("risk", (estimate.risk, bayes.risk))
-        if scene.rule_spec.has_costs
+        if scene.rule.has_costs
         else ("error", (estimate.value, bayes.value))
     )
     basis = "Model-implied" if scene.is_estimate else "True"
     return f"{basis} {quantity} of the estimate {format_number(values[0])}, Bayes {format_number(values[1])}."
 
 
-def describe_estimate(scene: Scene, progress: Progress = ignore_progress) -> list[Block]:
-    """Return the error of the estimate from the scene's sample beside the Bayes error, if there
-    is a sample.
-    """
+def describe_estimate(results: Results) -> list[Block]:
+    """Return the error of the estimate from the scene's sample beside the Bayes error, if it has one."""
+    scene = results.scene
     if not scene.has_sample or not scene.data:
         return []
     heading = make_heading(f"The estimate from {format_count(len(scene.data), 'sampled row')}")
     try:
-        rates = _integrate_estimate(scene, progress)
+        rates = results.sample_error, results.model.error("bayes", results.progress)
     except InputError as error:
         return [heading, Paragraph(str(error), "warning")]
-    has_costs = scene.rule_spec.has_costs
+    has_costs = scene.rule.has_costs
     rows: list[list[Cell]] = [
-        ["Rule", "Model-implied error" if scene.is_estimate else "True error", *["Risk"] * has_costs]
+        [
+            "Rule",
+            "Model-implied error" if scene.is_estimate else "True error",
+            *(["Risk"] if has_costs else []),
+        ]
     ]
     for name, rate in zip(("Estimated", "Bayes"), rates):
-        rows.append([name, typeset_error(rate), *[typeset_number(rate.risk)] * has_costs])
+        rows.append([name, typeset_error(rate), *([typeset_number(rate.risk)] if has_costs else [])])
     return [
         heading,
         TableBlock(rows, 1),
@@ -82,7 +76,7 @@ def describe_estimation_steps(scene: Scene) -> list[Block]:
     data = scene.data
     if not data or len(data) > MAX_WORKED_ROWS or len(scene.features) > MAX_WORKED_FEATURES:
         return []
-    moments, estimator = data.moments, scene.estimator
+    moments, estimator = data.moments, scene.fit.estimator
     matrices = estimate_matrices(moments.counts, moments.scatters, Estimator(estimator.divisor))[0]
     divisor = "n" if estimator.divisor == "n" else "(n−1)"
     blocks: list[Block] = [make_heading("Estimating μ and Σ")]
@@ -110,9 +104,8 @@ def describe_estimation_steps(scene: Scene) -> list[Block]:
     weights = {"pooling": estimator.pooling, "shrinkage": estimator.shrinkage}
     steps = [f"{name} {weight:g}" for name, weight in weights.items() if weight]
     if scene.case != FULL or steps:
-        text = (
-            f"{' and '.join([*steps, scene.case.title])} then give{'s' * (not steps)} the matrices in effect."
-        )
+        subject = " and ".join([*steps, scene.case.title])
+        text = f"{subject} then {'give' if steps else 'gives'} the matrices in effect."
         blocks.append(Paragraph(text[0].upper() + text[1:], "muted"))
     return blocks
 

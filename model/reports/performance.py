@@ -1,50 +1,19 @@
 """The error integrals: the true error of typed classes, or the model-implied error of fitted ones."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
 
-from ..classifier import Classifier
+from ..analysis.pairs import list_pairs
+from ..analysis.performance import Performance
 from ..formatting import format_number
-from ..metrics.bounds import ErrorBounds, compute_error_bounds
 from ..metrics.error_rates import ErrorRate
-from ..progress import Progress, ignore_progress
 from ..rules.families import RULE_TITLES
 from .blocks import Block, Cell, Math, Paragraph, TableBlock, typeset_probability
 from .digits import adjust_digits
 from .operating_point import describe_operating_point, make_integral_heading
 from .working.discriminants import tabulate_actions
-from .working.equations import list_pairs
 
 MAX_BRIEF_PAIRS = 66
-
-
-@dataclass(frozen=True)
-class Performance:
-    """The results so far for `model`: `rates` by rule name, and `bounds` in the order of `list_pairs`."""
-
-    model: Classifier
-    rates: Mapping[str, ErrorRate] = field(default_factory=dict)
-    bounds: tuple[ErrorBounds, ...] = ()
-
-
-def iterate_performance(model: Classifier, progress: Progress = ignore_progress) -> Iterator[Performance]:
-    """Yield increasingly complete results, starting with the classifier's own rule. The last is complete."""
-    result = Performance(model)
-    for name in sorted(RULE_TITLES, key=lambda name: name != model.rule):
-        equal_rates = [
-            rate
-            for other, rate in result.rates.items()
-            if model.get_rule(other).is_equivalent(model.get_rule(name))
-        ]
-        for rate in equal_rates[:1] or model.iterate_error_estimates(name, progress):
-            result = replace(result, rates={**result.rates, name: rate})
-            yield result
-    bounds, pairs = [], list_pairs(len(model.names))
-    for index, pair in enumerate(pairs):
-        progress(index / len(pairs))
-        bounds.append(compute_error_bounds(model.classes, *pair))
-    yield replace(result, bounds=tuple(bounds))
 
 
 def _count_decimals(rate: ErrorRate) -> int:
@@ -72,7 +41,7 @@ def _format_accuracy(rate: ErrorRate, has_costs: bool) -> str:
         return "Accurate to floating-point precision"
     if not rate.is_sampled:
         return f"Accurate to {format_number(rate.uncertainty, 1)} or better"
-    risk = f", and {format_number(rate.risk_uncertainty, 2)} for the risk" * has_costs
+    risk = f", and {format_number(rate.risk_uncertainty, 2)} for the risk" if has_costs else ""
     state = "" if rate.is_final else ", still refining"
     return f"Standard error {format_number(rate.uncertainty, 2)}{risk}{state}"
 

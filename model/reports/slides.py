@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from ..analysis.pairs import list_pairs
 from ..document.scene import Scene
 from ..formatting import truncate_text
 from ..progress import Progress, ignore_progress
@@ -21,7 +22,7 @@ from .blocks import (
 )
 from .performance import typeset_error
 from .working.discriminants import ClassQuantity, tabulate_classes
-from .working.equations import describe_boundary, describe_intervals, list_pairs
+from .working.equations import describe_boundary, describe_intervals
 from .working.givens import describe_givens
 from .working.solution import format_verdict
 
@@ -56,10 +57,10 @@ def _describe_equations(scene: Scene, brief: bool = False) -> list[Block]:
 
 def _describe_errors(scene: Scene, progress: Progress) -> list[Block]:
     blocks: list[Block] = [make_heading("Model-implied error" if scene.is_estimate else "True error")]
-    for name in dict.fromkeys(filter(None, (scene.rule, scene.view.compare))):
+    for name in dict.fromkeys(filter(None, (scene.rule.name, scene.view.compare))):
         rate = scene.classifier.error(name, progress)
         blocks.append(Paragraph((f"{RULE_TITLES[name]}: ", typeset_error(rate))))
-        if scene.reject_cost is not None and name == scene.rule:
+        if scene.rule.reject_cost is not None and name == scene.rule.name:
             blocks.append(Paragraph(("Rejected: ", typeset_probability(rate.reject_rate))))
     return blocks
 

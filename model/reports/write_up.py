@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from html import escape
 from typing import Any
 
+from ..analysis.results import Results
 from ..document.scene import Scene
 from ..formatting import escape_control_characters
-from ..progress import Progress, ignore_progress, scale_progress
 from ..shell_quoting import IS_WINDOWS
 from .blocks import (
     Block,
@@ -24,12 +24,7 @@ from .blocks import (
 from .report import build_scene_report, describe_row_errors
 from .study.fit_command import format_fit_command
 from .study.methods import format_methods
-from .study.statistics import (
-    describe_assumptions,
-    describe_canonical_analysis,
-    describe_feature_tests,
-    has_analysis,
-)
+from .study.statistics import describe_assumptions, describe_canonical_analysis, describe_feature_tests
 from .writers.html import PRINT_STYLE, format_html_body, format_style_sheet, measure_cell, split_table
 
 HTML_SIGNATURE = (
@@ -92,16 +87,17 @@ def _make_figure(scene: Scene, description: str, **changes: Any) -> ReportFigure
     return ReportFigure(replace(scene, view=view), description)
 
 
-def _iterate_analysis(scene: Scene, progress: Progress) -> Iterator[Item]:
-    yield from describe_row_errors(scene, progress)
+def _iterate_analysis(results: Results) -> Iterator[Item]:
+    scene = results.scene
+    yield from describe_row_errors(results)
     yield _make_figure(scene, "The rows and the decision regions")
     if len(scene.names) == 2:
         yield _make_figure(scene, "The ROC curve", plot="roc")
-    yield from describe_feature_tests(scene)
-    yield from describe_canonical_analysis(scene)
+    yield from describe_feature_tests(results)
+    yield from describe_canonical_analysis(results)
     if len(scene.features) > 2 and scene.view.projection != "fisher":
         yield _make_figure(scene, "The Fisher plane", projection="fisher", limits=None, equal_axes=None)
-    yield from describe_assumptions(scene, scale_progress(progress, 0.9, 1))
+    yield from describe_assumptions(results)
     yield _make_figure(scene, "Squared Mahalanobis distances against χ² quantiles", plot="chi-squared")
     if len(scene.features) <= MAX_PRINTED_FEATURES:
         yield from _describe_covariances(scene)
@@ -119,8 +115,9 @@ def _describe_covariances(scene: Scene) -> Iterator[Block]:
         yield TableBlock([["", *scene.features], *rows])
 
 
-def build_write_up(scene: Scene, command: str | None, progress: Progress = ignore_progress) -> WriteUp:
-    """Return the report of `scene`. `command` writes it again, if the scene is in a file."""
+def build_write_up(results: Results, command: str | None) -> WriteUp:
+    """Return the report of a scene. `command` writes it again, if the scene is in a file."""
+    scene = results.scene
     items: list[Item] = [Paragraph(scene.note)] if scene.note else []
     items += [Paragraph("Methods", "verdict"), Paragraph(format_methods(scene))]
     items.append(make_heading("To repeat it"))
@@ -136,15 +133,14 @@ def build_write_up(scene: Scene, command: str | None, progress: Progress = ignor
             Paragraph("To fit the table again:"),
             ShellCommand(fit_command),
         ]
-    elif scene.is_estimate and scene.data and scene.data.is_from_file:
+    elif scene.is_estimate and scene.rows and scene.rows.origin.paths:
         items.append(Paragraph("No fit command repeats the changes made by hand. The scene file holds them."))
-    if has_analysis(scene):
-        assert scene.data is not None
+    if scene.rows and results.has_statistics:
         return WriteUp(
-            scene.title or f"Discriminant analysis of {scene.data.source}",
-            [*items, *_iterate_analysis(scene, progress)],
+            scene.title or f"Discriminant analysis of {scene.rows.origin.name}",
+            [*items, *_iterate_analysis(results)],
         )
-    items += [_make_figure(scene, "The decision regions"), *build_scene_report(scene, progress)]
+    items += [_make_figure(scene, "The decision regions"), *build_scene_report(results)]
     if len(scene.names) == 2:
         items.append(_make_figure(scene, "The ROC curve", plot="roc"))
     return WriteUp(scene.title or "Bayes classifier of Gaussian classes", items)

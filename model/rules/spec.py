@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +12,7 @@ from ..arrays import Floats, NestedTuples, as_finite_array, as_nested_tuples
 from ..errors import InputError
 from ..limits import MAX_MAGNITUDE
 from ..named_inputs import order_by_class
+from ..validation import check_keywords, find_name
 from .families import RULE_FAMILIES, RuleFamily
 
 type Criterion = Literal["neyman-pearson", "minimax", "threshold"]
@@ -31,6 +32,7 @@ class OperatingPoint:
     value: float | None = None
 
     def __post_init__(self) -> None:
+        check_keywords([self.criterion], get_args(Criterion.__value__), "criterion")
         if self.criterion == "minimax":
             if self.value is not None:
                 raise InputError("The minimax criterion takes no value. Remove it.")
@@ -97,6 +99,12 @@ class RuleSpec:
         """Return this specification with `costs`. A table of 0–1 costs is stored as None."""
         return replace(self, costs=None if costs == as_nested_tuples(1 - np.eye(len(costs or ()))) else costs)
 
+    def with_positive_class(self, name: str, class_names: Sequence[str]) -> RuleSpec:
+        """Return this specification with the class `name` as the positive one of two."""
+        if len(class_names) != 2:
+            raise InputError(f"A positive class applies to 2 classes only, not {len(class_names)}. Omit it.")
+        return replace(self, positive_index=find_name(name, class_names, "class"))
+
     def build_loss_matrix(self, class_count: int) -> Floats:
         """Return the cost (K, A) of each action under each class. A is K, or K + 1 with a reject option."""
         costs = 1 - np.eye(class_count) if self.costs is None else np.array(self.costs)
@@ -109,6 +117,13 @@ class RuleSpec:
         `class_count` classes.
         """
         point, reject_cost = self.operating_point, self.reject_cost
+        check_keywords([self.name], RULE_FAMILIES, "rule")
+        if self.costs is not None:
+            validate_costs(self.costs, ("",) * class_count)
+        if self.positive_index != 1 and (self.positive_index != 0 or class_count != 2):
+            raise InputError(
+                f"The positive class must be one of 2 classes, and there are {class_count}. Omit it."
+            )
         if point and class_count != 2:
             raise InputError(
                 f"The {point.criterion} criterion applies to 2 classes only, not {class_count}. "

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from quadrica.model.data.dataset import draw_sample
 from quadrica.model.document import edits
-from quadrica.model.document import fitting as fitted
-from quadrica.model.estimation.estimator import Estimator
+from quadrica.model.document.fitting import refit_scene
+from quadrica.model.document.sampling import sample_scene
+from quadrica.model.estimation.simulation.sampled_moments import draw_sample
 from quadrica.model.io.scenes.examples import load_example
 from quadrica.model.io.scenes.scene_file import parse_scene
 
@@ -45,6 +45,4 @@ def build_table(rows):
 
 
 def fit_sample(base, rows):
-    return fitted.refit_classes(
-        fitted.replace_data(base, draw_sample(base.classifier.classes, rows, 0)), Estimator()
-    )
+    return refit_scene(sample_scene(base, rows, 0))

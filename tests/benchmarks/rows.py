@@ -16,9 +16,12 @@ from timing import compare_calls, print_row, print_section
 from quadrica.gui.app import get_application
 from quadrica.gui.rendering.export import build_figure, render_image
 from quadrica.model.data.dataset import Dataset
-from quadrica.model.document.fitting import build_fitted_scene
+from quadrica.model.data.origin import Origin
+from quadrica.model.data.rows import create_rows
+from quadrica.model.document.fitting import create_fitted_scene
 from quadrica.model.document.view import View
 from quadrica.model.estimation.estimator import Estimator
+from quadrica.model.estimation.procedure import Procedure
 from quadrica.model.plots.registry import create_view_plots
 from quadrica.model.plotting.page import build_page
 from quadrica.model.stats.cases import FULL
@@ -32,9 +35,10 @@ def _draw_rows(row_count, feature_count):
 
 
 def _fit_scene(values, labels):
-    data = Dataset(values, labels, np.arange(1, len(labels) + 1, dtype=np.uint32), 3)
     features = tuple(f"x{index + 1}" for index in range(values.shape[1]))
-    return build_fitted_scene(data, ("a", "b", "c"), features, FULL, Estimator())
+    return create_fitted_scene(
+        create_rows(Dataset(values, labels, 3), features, Origin()), "abc", Procedure(FULL, Estimator())
+    )
 
 
 def _benchmark_pairs():

@@ -14,7 +14,8 @@ from problems import CASE5
 from timing import measure_interleaved, measure_seconds, print_row, print_section
 
 from quadrica.model.document import edits
-from quadrica.model.document import fitting as fitted
+from quadrica.model.document.edits import replace_rows
+from quadrica.model.document.fitting import select_best_view
 from quadrica.model.document.view import View
 from quadrica.model.io.scenes.examples import load_example
 
@@ -93,8 +94,8 @@ def benchmark_window(directory):
         compare(f"{features} features", make_frame_timer(scene), within=goal)
         compare(f"{features} features, slider", partial(measure_slider, scene), within=goal)
     for rows, goal in ((1_000, None), (100_000, 1.5), (1_000_000, None)):
-        scene = fitted.select_best_view(problems.fit_sample(problems.build_random_scene(3, 5), rows))
-        empty = make_frame_timer(replace(fitted.replace_data(scene, None), view=scene.view), 3)
+        scene = select_best_view(problems.fit_sample(problems.build_random_scene(3, 5), rows))
+        empty = make_frame_timer(replace(replace_rows(scene, None), view=scene.view), 3)
         compare(
             f"{rows:,} rows of 5 features",
             make_frame_timer(scene, 3),

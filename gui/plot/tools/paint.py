@@ -24,7 +24,7 @@ MAX_PAINTED_CELLS = 1_000_000
 
 def explain_painting_obstacle(store: Store) -> str | None:
     """Return why no row can be painted or dragged in the current view, if so."""
-    rows, view = store.scene.all_rows, store.view
+    rows, view = store.scene.rows, store.view
     if len(store.scene.features) == 1:
         return "Painting needs a plane. Add a second feature first."
     if rows and rows.values.size > MAX_PAINTED_CELLS:

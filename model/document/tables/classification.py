@@ -1,6 +1,6 @@
 """Classifying the rows of a table, and scoring them against its labels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,7 +22,8 @@ from ...io.tables.inference.missing_values import describe_skipped_rows, extract
 from ...io.tables.table import Table
 from ...progress import Progress, ignore_progress
 from ...stats.gaussians import OUTLIER_TYPICALITY
-from .encodings import apply_logarithms, approximate_column_model
+from ..scene import Scene
+from .encodings import approximate_column_model, encode_cells
 
 SKIPPED = -1
 """The action index of a row that was not classified."""
@@ -130,32 +131,30 @@ def _read_values(table: Table, features: Sequence[int], model: Classifier) -> tu
 
 
 def classify_table(
-    model: Classifier,
+    scene: Scene,
     table: Table,
-    label_name: str | None = None,
     *,
     features: Sequence[int] | None = None,
     missing: str = "skip",
-    logarithms: Mapping[str, str] = frozendict(),
     progress: Progress = ignore_progress,
 ) -> Classification:
     """Classify every usable row of `table`, and score the rows if it has labels.
 
     Args:
-        model: The classifier.
+        scene: Supplies the classifier, and how its features derive from columns.
         table: The rows.
-        label_name: The label column of the training table.
         features: The column index (d,) of each feature; by default they are matched by name or order.
         missing: "skip" omits a row with a missing feature; "marginalise" classifies it by the others.
-        logarithms: As in `Scene`.
         progress: Receives the completed share.
     """
     notes: list[str] = []
-    column_model = approximate_column_model(model, logarithms)
+    model, label_name = scene.classifier, scene.rows.origin.label if scene.rows else None
+    encodings = list(map(scene.fit.get_encoding, scene.features))
+    column_model = approximate_column_model(model, encodings)
     if features is None:
         features, notes = match_features(table, column_model, label_name)
     cells, value_notes = _read_values(table, features, column_model)
-    values, logarithm_notes = apply_logarithms(cells, model, logarithms)
+    values, logarithm_notes = encode_cells(cells, encodings)
     is_missing = np.isnan(values)
     is_complete = ~is_missing.any(axis=1) & ~table.is_overlong
     is_incomplete = ~is_complete & ~is_missing.all(axis=1) & ~table.is_overlong

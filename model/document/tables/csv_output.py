@@ -6,10 +6,11 @@ from typing import BinaryIO
 import numpy as np
 import polars as pl
 
-from ...data.dataset import Dataset
 from ...io.tables.escaping import escape_cells
 from ...io.tables.readers.source import BATCH_CELL_COUNT
 from ...progress import Progress, ignore_progress
+from ..fitting import get_rows
+from ..scene import Scene
 from .classification import SKIPPED, Classification
 
 
@@ -24,16 +25,11 @@ def _write_header(file: BinaryIO, names: Sequence[str]) -> None:
     _write_columns(file, [pl.Series([name]) for name in escape_cells(pl.Series(names))])
 
 
-def write_dataset(
-    file: BinaryIO,
-    data: Dataset,
-    classes: Sequence[str],
-    features: Sequence[str],
-    progress: Progress = ignore_progress,
-) -> None:
-    """Write `data` under the names `features` (d,), with its labels as the names `classes` (K,)."""
-    _write_header(file, [*features, data.label_name])
-    names, step = escape_cells(pl.Series(classes)), BATCH_CELL_COUNT // len(features)
+def write_dataset(file: BinaryIO, scene: Scene, progress: Progress = ignore_progress) -> None:
+    """Write the features and the label of the rows in the fit."""
+    _write_header(file, [*scene.features, get_rows(scene).origin.label])
+    data = get_rows(scene).get_dataset(scene.features)
+    names, step = escape_cells(pl.Series(scene.names)), BATCH_CELL_COUNT // len(scene.features)
     for start in range(0, len(data), step):
         progress(start / len(data))
         rows = slice(start, start + step)

@@ -1,39 +1,51 @@
-"""Features that are the natural logarithm of a table's column."""
+"""Features that are computed from a table's column."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from ...arrays import Floats
 from ...classifier import Classifier
-from ...formatting import format_count, quote_text
-from ...io.tables.inference.selection import Selection
-from ..row_edits import compute_logarithm, format_logarithm_name
+from ...data.origin import Encoding
+from ...data.rows import Rows
+from ...errors import InputError, Remedy
+from ...formatting import format_count, format_list, quote_text
+from ..scene import validate_names
 
 
-def take_logarithms(selection: Selection, columns: Collection[str]) -> Selection:
-    """Replace the features `columns` of `selection` with their logarithms."""
+def take_logarithms(rows: Rows, columns: Collection[str]) -> tuple[Rows, frozendict[str, Encoding]]:
+    """Replace the `columns` of `rows` with their logarithms. Also return the encodings of the new columns."""
+    if absent := [quote_text(name) for name in columns if name not in rows.columns]:
+        raise InputError(
+            f"Only a feature can have a logarithm, and {format_list(absent)} is not one.",
+            Remedy(f"Choose among {format_list(rows.columns)}", log=None),
+        )
     if not columns:
-        return selection
-    data, features, logarithms = selection.data, list(selection.features), {}
-    values = data.values.copy(order="F")
-    for index, name in enumerate(selection.features):
-        if name in columns:
-            values[:, index] = compute_logarithm(values[:, index], data.lines, name)
-            features[index] = format_logarithm_name(name)
-            logarithms[features[index]] = name
-    return replace(
-        selection,
-        data=replace(data, values=values),
-        features=tuple(features),
-        logarithms=frozendict(logarithms),
+        return rows, frozendict()
+    encodings, values = (
+        [Encoding(name, name in columns) for name in rows.columns],
+        rows.values.copy(order="F"),
     )
+    for encoding, column in zip(encodings, values.T):
+        if not encoding.is_logarithm:
+            continue
+        if (is_invalid := column <= 0).any():
+            first, count = int(is_invalid.argmax()), format_count(int(is_invalid.sum()), "row")
+            raise InputError(
+                f"{quote_text(encoding.column)} has no logarithm in {count} "
+                f"with a value of 0 or less, such as {column[first]:g} on line {rows.lines[first]}.",
+                Remedy("Use it without the logarithm"),
+            )
+        np.log(column, out=column)
+    names = validate_names([encoding.feature_name for encoding in encodings], "feature")
+    logarithms = frozendict({name: item for name, item in zip(names, encodings) if item.is_logarithm})
+    return replace(rows, columns=names, values=values), logarithms
 
 
-def approximate_column_model(model: Classifier, logarithms: Mapping[str, str]) -> Classifier:
+def approximate_column_model(model: Classifier, encodings: Sequence[Encoding]) -> Classifier:
     """Return the classes in the names and, to first order, the units of the columns, for matching a table."""
-    is_logarithm = np.array([name in logarithms for name in model.features])
+    is_logarithm = np.array([encoding.is_logarithm for encoding in encodings])
     if not is_logarithm.any():
         return model
     scales = np.exp(np.clip(model.means * is_logarithm, -100, 100))
@@ -41,23 +53,21 @@ def approximate_column_model(model: Classifier, logarithms: Mapping[str, str]) -
         np.where(is_logarithm, scales, model.means),
         model.covariances * scales[:, :, None] * scales[:, None, :],
         names=model.names,
-        features=[logarithms.get(name, name) for name in model.features],
+        features=[encoding.column for encoding in encodings],
     )
 
 
-def apply_logarithms(
-    cells: Floats, model: Classifier, logarithms: Mapping[str, str]
-) -> tuple[Floats, list[str]]:
+def encode_cells(cells: Floats, encodings: Sequence[Encoding]) -> tuple[Floats, list[str]]:
     """Return the features (n, d) for the column values `cells` (n, d), and notes.
 
     A value that has no logarithm becomes NaN.
     """
-    indices = [index for index, name in enumerate(model.features) if name in logarithms]
+    indices = [index for index, encoding in enumerate(encodings) if encoding.is_logarithm]
     values, notes = cells.copy(order="K") if indices else cells, []
     for index in indices:
         is_invalid = cells[:, index] <= 0
         values[:, index] = np.log(np.where(is_invalid, np.nan, cells[:, index]))
         remark = f"; 0 or less is read as missing in {format_count(int(is_invalid.sum()), 'row')}"
-        column = quote_text(logarithms[model.features[index]])
+        column = quote_text(encodings[index].column)
         notes.append(f"Took the logarithm of {column}{remark if is_invalid.any() else ''}.")
     return values, notes

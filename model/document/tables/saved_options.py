@@ -35,7 +35,7 @@ def _has_feature_header(source: Source, scene: Scene) -> bool:
     with suppress(InputError):
         names = {normalise_name(name).casefold() for name in source.layout.names}
         return len(scene.features) > 1 and all(
-            scene.logarithms.get(name, name).casefold() in names for name in scene.features
+            scene.fit.get_encoding(name).column.casefold() in names for name in scene.features
         )
     return False
 
@@ -67,7 +67,7 @@ def read_table_for_scene(
 
     A saved sheet, orientation or decimal mark does not apply to a file that contradicts it.
     """
-    saved = ReadOptions.parse_options(scene.data.read_options if scene.data else {})
+    saved = ReadOptions.parse_options(scene.fit.read_options)
     if "sheet" in overrides:
         source = open_file(path, overrides["sheet"])
     else:
@@ -84,4 +84,4 @@ def read_table_for_scene(
     ):
         table = parse_table(source, replace(table.options, decimal=None), progress)
     notes = (*table.notes, *_describe_options(table.options, overrides))
-    return replace(table, paths=(path.absolute(),), notes=notes)
+    return replace(table, paths=(path,), notes=notes)

@@ -13,7 +13,6 @@ import numpy as np
 
 from ...arrays import Floats, Indices, argmax_columns
 from ...classifier import Classifier
-from ...data.dataset import draw_sample
 from ...errors import InputError
 from ...limits import MAX_CURVE_SIZES, MAX_REPEATS, check_limit
 from ...progress import Progress, ignore_progress
@@ -21,7 +20,7 @@ from ...rules.spec import RuleSpec
 from ...stats.cases import CASES, Case, constrain_matrix
 from ...stats.gaussians import GaussianClasses
 from ..estimator import Estimator, estimate_matrices
-from .sampled_moments import draw_moments
+from .sampled_moments import draw_moments, draw_sample
 
 DEFAULT_REPEAT_COUNT = 200
 TEST_POINT_COUNT = 1024

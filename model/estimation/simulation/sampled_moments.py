@@ -1,21 +1,41 @@
-"""Estimates from simulated samples.
+"""Simulated samples: their rows or, at a cost independent of n, their sufficient statistics."""
 
-Their sufficient statistics are drawn directly, at a cost independent of n.
-"""
-
+from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
 
 from ...arrays import Floats, Indices
 from ...classifier import Classifier
-from ...data.dataset import Moments
+from ...data.dataset import Dataset, Moments
 from ...errors import InputError
+from ...limits import MAX_CELLS, check_limit
 from ...stats.cases import Case, apply_case
 from ...stats.gaussians import GaussianClasses
 from ..estimator import Estimator, estimate_covariances
 
 FAN_SIZE = 20
+
+
+def draw_sample(classes: GaussianClasses, count: int | Sequence[int], seed: int) -> Dataset:
+    """Draw `count` rows from the mixture of `classes`, or `count[k]` rows from each class k.
+
+    The same arguments give the same rows.
+    """
+    total = count if isinstance(count, int) else sum(count)
+    if total < 1 or seed < 0:
+        raise InputError("A sample needs at least 1 point, and a seed of 0 or more.")
+    check_limit(total * (classes.feature_count + 1), MAX_CELLS, "cells", "Draw fewer points.")
+    generator = np.random.default_rng(seed)
+    if isinstance(count, int):
+        labels = generator.choice(classes.class_count, count, p=classes.priors).astype(np.uint8)
+    else:  # shuffled, so that no class is drawn on top of the others
+        labels = generator.permutation(np.repeat(np.arange(classes.class_count, dtype=np.uint8), count))
+    values = np.empty((total, classes.feature_count), order="F")
+    for index in range(classes.class_count):
+        rows = np.flatnonzero(labels == index)
+        values[rows] = classes.draw_points(index, len(rows), generator)
+    return Dataset(values, labels, classes.class_count)
 
 
 def draw_moments(

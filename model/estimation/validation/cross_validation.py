@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 
@@ -145,16 +145,3 @@ def cross_validate_estimate(
     else:
         training = tabulate_confusion(estimate.data.labels, result.training_actions, model)
     return summarise_held_out(estimate.data, model, training, result)
-
-
-def find_best_feature_pair(model: Classifier, data: Dataset) -> tuple[int, int]:
-    """Return the pair whose marginal errs least on up to 5,000 rows, among the 12 best single features."""
-    classes = model.classes
-    separation = classes.means.var(axis=0) / classes.covariances.pooled.matrix.diagonal()
-    rows = np.random.default_rng(0).permutation(len(data))[:5_000]
-    values, labels = data.values[rows], data.labels[rows]
-
-    def count_marginal_errors(pair: tuple[int, int]) -> int:
-        return int(np.count_nonzero(model.select_features(pair).predict_indices(values[:, pair]) != labels))
-
-    return min(combinations(sorted(np.argsort(-separation)[:12].tolist()), 2), key=count_marginal_errors)

@@ -9,6 +9,8 @@ import numpy as np
 from ...arrays import Floats
 from ...classifier_inputs import check_class_count, generate_names
 from ...data.dataset import Dataset
+from ...data.origin import Origin
+from ...data.rows import Rows, create_rows
 from ...errors import InputError, Remedy
 from ...formatting import format_count, quote_text
 from ...limits import MAX_FEATURES, check_limit
@@ -110,10 +112,8 @@ def _parse_columns(text: str, class_count: int | None) -> tuple[list[str], list[
     )
 
 
-def parse_training_points(
-    text: str, class_count: int | None = None
-) -> tuple[Dataset, tuple[str, ...], tuple[str, ...]]:
-    """Parse `text`, and return its rows, class names and feature names.
+def parse_training_points(text: str, class_count: int | None = None) -> tuple[Rows, tuple[str, ...]]:
+    """Parse `text`, and return its rows and class names.
 
     `class_count` is the number of classes side by side, for a table whose headings do not tell.
     """
@@ -138,9 +138,5 @@ def parse_training_points(
             )
     values, labels = np.vstack(sets), np.repeat(np.arange(len(sets), dtype=np.uint8), list(map(len, sets)))
     check_limit(values.shape[1], MAX_FEATURES, "features")
-    data = Dataset(values, labels, np.arange(1, len(labels) + 1, dtype=np.uint32), len(sets), "typed points")
-    return (
-        data,
-        tuple(names),
-        tuple(features) if len(features) == values.shape[1] else generate_names("x", values.shape[1]),
-    )
+    columns = features if len(features) == values.shape[1] else generate_names("x", values.shape[1])
+    return create_rows(Dataset(values, labels, len(sets)), columns, Origin("typed points")), tuple(names)

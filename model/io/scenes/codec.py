@@ -1,7 +1,7 @@
 """Conversion between a scene and the keys of its file."""
 
 from dataclasses import replace
-from typing import Any, cast, get_args
+from typing import cast, get_args
 
 import numpy as np
 
@@ -9,23 +9,21 @@ from ...arrays import as_finite_array
 from ...classifier_inputs import check_class_count, generate_names
 from ...document import edits
 from ...document.palette import MARKERS, find_unused_style
-from ...document.scene import ClassSpec, Scene, validate_colour, validate_names
+from ...document.scene import ClassSpec, Scene, validate_names
 from ...document.view import CAMERA_PLOTS, LAYERS, PROJECTIONS, SHADES, SLIDE_PANELS, View
 from ...errors import InputError
-from ...estimation.estimator import Estimator
 from ...formatting import quote_text
 from ...geometry.projection import compute_fisher_directions, compute_grand_mean
 from ...geometry.three_d.camera import validate_camera
 from ...geometry.viewport import ViewLimits, validate_view_limits
 from ...limits import MAX_FEATURES, check_limit
 from ...rules.families import parse_rule_name
-from ...rules.spec import Criterion, OperatingPoint
+from ...rules.spec import Criterion, OperatingPoint, RuleSpec, validate_costs
 from ...stats.cases import parse_case
 from ...stats.covariance import validate_covariance
 from ...validation import find_name, parse_keyword
-from ..scene_choices import decode_choices, encode_choices
-from .keys import ClassKeys, DataKeys, OperatingPointKeys, SceneKeys, ViewKeys, uses_format_2
-from .row_codec import decode_dataset, decode_row_keys, encode_held_out, encode_rows
+from .keys import ClassKeys, OperatingPointKeys, SceneKeys, ViewKeys, find_format
+from .row_codec import decode_rows, encode_rows
 
 
 def decode_scene(keys: SceneKeys) -> Scene:
@@ -41,10 +39,6 @@ def decode_scene(keys: SceneKeys) -> Scene:
     for name, item in zip(names, keys.classes):
         colour, marker = find_unused_style(colours)
         colours.append(item.colour or colour)
-        if not 0 <= item.weight < 1e100:
-            raise InputError(
-                f"The weight of {quote_text(name)} is {item.weight:g}. Use a finite number, 0 or more."
-            )
         if item.prior is not None:
             as_finite_array(item.prior, f"The prior of {quote_text(name)}")
         spec = ClassSpec(
@@ -52,34 +46,30 @@ def decode_scene(keys: SceneKeys) -> Scene:
             edits.validate_point(item.mean, feature_count, f"The mean of {quote_text(name)}"),
             validate_covariance(item.covariance, feature_count, f"The covariance of {quote_text(name)}"),
             item.prior,
-            validate_colour(item.colour or colour, name),
+            item.colour or colour,
             parse_keyword(item.marker or marker, MARKERS, "marker"),
             item.weight,
         )
         classes.append(spec)
+    rule = RuleSpec(
+        parse_rule_name(keys.rule or "bayes"),
+        reject_cost=keys.reject_cost,
+        operating_point=_decode_operating_point(keys.operating_point) if keys.operating_point else None,
+    ).with_costs(None if keys.costs is None else validate_costs(keys.costs, names))
+    rows, fit = decode_rows(keys, features)
     scene = Scene(
         features,
         tuple(classes),
         parse_case("full" if keys.case is None else keys.case),
-        parse_rule_name(keys.rule or "bayes"),
-        data=decode_dataset(keys.data, feature_count, len(classes)) if keys.data else None,
-        estimator=Estimator(keys.divisor, keys.shrinkage, keys.pooling or 0.0),
-        fitted="detached" if keys.estimated else keys.data.fitted if keys.data else "no",
-        reject_cost=keys.reject_cost,
-        operating_point=_decode_operating_point(keys.operating_point) if keys.operating_point else None,
+        rule if keys.positive is None else rule.with_positive_class(keys.positive, names),
+        rows=rows,
+        fit=fit,
         pinned=replace(decode_scene(keys.pinned), view=View()) if keys.pinned else None,
         title=keys.title,
         note=keys.note,
         question=keys.question or "",
     )
-    scene = decode_row_keys(scene, keys)
-    if scene.pinned and len(scene.pinned.features) != feature_count:
-        raise InputError('The pinned scene has another number of features. Remove "pinned".')
-    scene = edits.add_points(edits.set_costs(scene, keys.costs), keys.points)
-    scene = decode_choices(scene, keys.chosen)
-    if keys.positive is not None:
-        scene = edits.set_positive_class(scene, find_name(keys.positive, names, "class"))
-    _ = scene.classifier  # validates the combination
+    scene = edits.add_points(scene, keys.points)
     view = _decode_view(keys.view or ViewKeys(), features).restrict_to_sizes(feature_count, len(scene.points))
     view = view if scene.has_sample else replace(view, estimate=False, fan=False)
     return replace(scene, view=replace(view, limits=_shift_fisher_limits(scene, view, -1)))
@@ -101,8 +91,6 @@ def _decode_operating_point(keys: OperatingPointKeys) -> OperatingPoint | None:
 
 def _decode_view(keys: ViewKeys, features: tuple[str, ...]) -> View:
     first, second = (find_name(name, features, "feature") for name in keys.axes) if keys.axes else (0, 1)
-    if first == second or (keys.point is not None and keys.point < 1):
-        raise InputError("A view needs two different axes, and counts points from 1. Correct its entry.")
     layers = LAYERS if keys.layers is None else keys.layers
     return View(
         None if keys.window is None else validate_view_limits(keys.window),
@@ -132,7 +120,7 @@ def _decode_view(keys: ViewKeys, features: tuple[str, ...]) -> View:
 
 def encode_scene(scene: Scene) -> SceneKeys:
     """Return the keys of `scene`, in the oldest format that holds it."""
-    view, data = scene.view.restrict_to_sizes(len(scene.features), len(scene.points)), scene.data
+    view = scene.view.restrict_to_sizes(len(scene.features), len(scene.points))
     view_keys = ViewKeys(
         window=list(_shift_fisher_limits(scene, view, 1) or ()) or None,
         equal_axes=view.equal_axes,
@@ -153,18 +141,17 @@ def encode_scene(scene: Scene) -> SceneKeys:
         third_axis=None if view.third_axis is None else scene.features[view.third_axis],
         panels=[panel for panel in SLIDE_PANELS if panel in view.panels] or None,
     )
-    point = scene.operating_point
+    point = scene.rule.operating_point
     encoded = SceneKeys(
-        positive=scene.names[0] if scene.positive_index == 0 else None,
+        positive=scene.names[0] if scene.rule.positive_index == 0 else None,
         operating_point=OperatingPointKeys(point.criterion, point.value) if point else None,
-        reject_cost=scene.reject_cost,
-        estimated=scene.fitted == "detached",
+        reject_cost=scene.rule.reject_cost,
         title=scene.title,
         note=scene.note,
         question=scene.question or None,
         features=list(scene.features),
         case=scene.case.name,
-        rule=scene.rule,
+        rule=scene.rule.name,
         classes=[
             ClassKeys(
                 name=spec.name,
@@ -177,29 +164,11 @@ def encode_scene(scene: Scene) -> SceneKeys:
             )
             for spec in scene.classes
         ],
-        costs=None if scene.costs is None else list(map(list, scene.costs)),
+        costs=None if scene.rule.costs is None else list(map(list, scene.rule.costs)),
         points=list(map(list, scene.points)),
-        divisor=scene.estimator.divisor,
-        shrinkage=scene.estimator.shrinkage,
-        pooling=scene.estimator.pooling or None,
-        chosen=encode_choices(scene),
         view=None if view_keys == ViewKeys() else view_keys,
         pinned=encode_scene(scene.pinned) if scene.pinned else None,
-        data=None
-        if data is None
-        else DataKeys(
-            source=data.source,
-            label=data.label_name,
-            skipped=data.skipped,
-            seed=data.seed,
-            read=dict[Any, str](data.read_options) or None,
-            edits=sorted(data.manual_edits) or None,
-            fitted="no" if scene.fitted == "detached" else scene.fitted,
-            **encode_rows(data),
-        ),
-        held_out=encode_held_out(scene.pool) if scene.pool else None,
-        logarithms={name: scene.logarithms[name] for name in scene.features if name in scene.logarithms}
-        or None,
+        **encode_rows(scene),
     )
-    encoded.format = 2 if uses_format_2(encoded) else 1
+    encoded.format = find_format(encoded)
     return encoded

@@ -4,11 +4,10 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from ...data.dataset import ManualEdit
-from ..scene_choices import ChosenKeys
+from ...data.origin import ManualEdit
 
-FORMATS = (1, 2)
-"""A scene is saved in format 1 unless it uses a key that format 2 added, so that older copies can open it."""
+FORMATS = (1, 2, 3)
+"""A scene is saved in the lowest format that holds it, so that older copies can open it."""
 
 
 class _Struct(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
@@ -50,6 +49,7 @@ type ReadOptionName = Literal["sheet", "decimal", "percent", "missing-values", "
 
 class DataKeys(_Struct, kw_only=True):
     source: str = ""
+    paths: tuple[str, ...] | None = None
     label: str = "class"
     skipped: int = 0
     seed: Annotated[int, msgspec.Meta(ge=0)] | None = None
@@ -68,6 +68,20 @@ class HeldOutKeys(_Struct, kw_only=True):
     values: bytes
     labels: bytes
     lines: bytes
+
+
+class CandidateKeys(_Struct, kw_only=True):
+    names: tuple[str, ...]
+    order: tuple[int, ...]
+    f_to_enter: tuple[float, ...]
+    values: bytes
+    lines: bytes
+    logarithms: dict[str, str] | None = None
+
+
+class ChosenKeys(_Struct, kw_only=True):
+    settings: list[str]
+    candidates: CandidateKeys | None = None
 
 
 class OperatingPointKeys(_Struct):
@@ -97,12 +111,19 @@ class SceneKeys(_Struct, kw_only=True):
     view: ViewKeys | None = None
     pinned: SceneKeys | None = None
     logarithms: dict[str, str] | None = None
+    read: dict[ReadOptionName, str] | None = None
     data: DataKeys | None = None
     held_out: HeldOutKeys | None = None
 
 
-def uses_format_2(keys: SceneKeys) -> bool:
-    """Test whether `keys` set anything that format 1 lacks."""
+def find_format(keys: SceneKeys) -> int:
+    """Return the lowest format that has every key that `keys` set."""
+    if keys.read or (keys.data and keys.data.paths is not None):
+        return 3
+    return max(2 if _uses_format_2(keys) else 1, (keys.pinned and keys.pinned.format) or 1)
+
+
+def _uses_format_2(keys: SceneKeys) -> bool:
     return bool(
         keys.positive
         or keys.operating_point
@@ -117,5 +138,4 @@ def uses_format_2(keys: SceneKeys) -> bool:
         or keys.logarithms
         or (keys.view and (keys.view.plot or keys.view.beside or keys.view.estimate or keys.view.fan))
         or any(None in point for point in keys.points)
-        or (keys.pinned and keys.pinned.format == 2)
     )

@@ -79,7 +79,7 @@ def save_scene(
     scene: Scene, path: Path, progress: Progress = ignore_progress, *, source_paths: Iterable[Path] = ()
 ) -> None:
     """Write `scene` to `path` atomically. With rows, the file is no more readable than `source_paths`."""
-    with open_atomic(path, source_paths if scene.all_rows else ()) as file:
+    with open_atomic(path, source_paths if scene.rows else ()) as file:
         file.writelines(_iterate_scene_chunks(scene))
         progress(1)
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Mask
-from ...document.row_edits import CONDITION_PREFIX
 from ...errors import InputError
 from ...formatting import format_list, quote_text
 from .inference.missing_values import extract_features
@@ -33,9 +32,9 @@ class Condition:
     comparison: str
     value: str
 
-    def describe(self, table: Table) -> str:
-        """Return a phrase for the rows of `table` that match."""
-        return f"{CONDITION_PREFIX}{table.names[self.column]} {self.comparison} {self.value}"
+    def format_text(self, table: Table) -> str:
+        """Return the text that `parse_condition` reads."""
+        return f"{table.names[self.column]} {self.comparison} {self.value}"
 
     def match_rows(self, table: Table) -> Mask:
         """Test which rows (n,) of `table` match. An empty cell never does."""

@@ -24,7 +24,7 @@ class ReadOptions:
     missing_values: tuple[str, ...] | None = None
 
     def format_options(self) -> frozendict[str, str]:
-        """Return the value of `Dataset.read_options`."""
+        """Return the value of `Fit.read_options`."""
         codes = None if self.missing_values is None else ",".join(self.missing_values) or "none"
         options = {
             "sheet": self.sheet,

@@ -34,7 +34,7 @@ class Table:
         is_overlong: Whether each row (n,) has a value beyond the last column.
         sample: The text of the first rows.
         label_indices: The columns that the files declare as the label. More than one is ambiguous.
-        paths: The files, if the table was read from any.
+        paths: The files as they were given, if the table was read from any.
         decimal_marks: The decimal marks that some cell cannot be read without.
         notes: Sentences on how the files were read.
     """
@@ -68,8 +68,13 @@ class Table:
         """Return the index of the column that `name` gives by name, or by number from 1."""
         return find_name(name, self.names, "column")
 
-    def find_columns(self, text: str) -> list[int]:
-        """Return the indices of the comma-separated columns in `text`. A name may contain commas."""
+    def find_columns(self, text: str | Iterable[object]) -> list[int]:
+        """Return the indices of the comma-separated columns in `text`, or in each of several texts.
+
+        A name may contain commas.
+        """
+        if not isinstance(text, str):
+            return [index for item in text for index in self.find_columns(str(item))]
         parts, indices = text.split(","), []
         while parts:
             counts = range(min(len(parts), 10), 1, -1)
@@ -96,7 +101,7 @@ def read_table(
     path: Path, options: ReadOptions = DEFAULT_OPTIONS, progress: Progress = ignore_progress
 ) -> Table:
     """Read and parse the file `path`."""
-    return replace(parse_table(open_file(path, options.sheet), options, progress), paths=(path.absolute(),))
+    return replace(parse_table(open_file(path, options.sheet), options, progress), paths=(path,))
 
 
 def _apply_declarations(column: Column, index: int, source: Source) -> Column:

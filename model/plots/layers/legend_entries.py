@@ -74,7 +74,7 @@ def build_boundary_entries(scene: Scene, view: View, style: Style) -> list[Legen
     samples = []
     shows_estimate, shows_fan = scene.has_sample and view.estimate, scene.has_sample and view.fan
     if view.compare or shows_estimate or shows_fan:
-        samples.append((build_boundary([], style), RULE_TITLES[scene.rule]))
+        samples.append((build_boundary([], style), RULE_TITLES[scene.rule.name]))
     if view.compare:
         samples.append((build_comparison_boundary([], style), RULE_TITLES[view.compare]))
     entries = [build_legend_entry(sample, text, style, "boundaries") for sample, text in samples]

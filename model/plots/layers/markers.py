@@ -77,7 +77,7 @@ def _build_callouts(
 def build_class_label(spec: ClassSpec, candidates: Floats, style: Style, is_optional: bool) -> Label:
     """Return the name of the class `spec`, at one of `candidates` (n, 4)."""
     colour = mix_colours(style.get_line_colour(spec.colour), style.foreground_colour, 0.35)
-    name = spec.name[:29] + "…" * (len(spec.name) > 29)
+    name = spec.name[:29] + ("…" if len(spec.name) > 29 else "")
     return Label(name, candidates, colour, style.font_size, True, style.background_colour, is_optional)
 
 

@@ -16,7 +16,8 @@ def _describe_outliers(result: Classification) -> list[Block]:
     return [
         Paragraph(
             f"{format_count(len(lines), 'outlier')}, with typicality below {OUTLIER_TYPICALITY:g}: "
-            f"line{'s' * (len(lines) > 1)} {format_list(lines)}. An outlier is far from every class, so its "
+            f"{'lines' if len(lines) > 1 else 'line'} {format_list(lines)}. An outlier is far from every "
+            "class, so its "
             f"posteriors are unreliable. About 1 row in {1 / OUTLIER_TYPICALITY:,.0f} is flagged by chance."
         )
     ]

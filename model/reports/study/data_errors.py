@@ -5,13 +5,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ...analysis.validation import cross_validate_scene, is_selection_stale
+from ...analysis.results import Results
+from ...analysis.validation import get_weighting_priors
 from ...arrays import Indices
 from ...classifier import Classifier
-from ...document.fitting import get_weighting_priors, has_proportional_priors
+from ...document.fitting import has_proportional_priors, is_selection_stale
 from ...document.scene import Scene
 from ...estimation.folds import FOLD_COUNT
-from ...estimation.validation.cross_validation import Validation, compute_weighted_risk, count_confusion
+from ...estimation.validation.cross_validation import Validation, compute_weighted_risk
 from ...estimation.validation.empirical_roc import EmpiricalRoc
 from ...estimation.validation.rates import Rate, compute_class_rates, compute_error_rate, count_errors
 from ...estimation.validation.row_metrics import (
@@ -20,7 +21,6 @@ from ...estimation.validation.row_metrics import (
     find_single_row_features,
 )
 from ...formatting import format_count, format_list, format_number, quote_text
-from ...progress import Progress, ignore_progress
 from ...stats.cases import CASES, Case
 from ..blocks import Block, Cell, Paragraph, TableBlock, make_heading, typeset_number
 from ..working.discriminants import tabulate_actions
@@ -46,16 +46,17 @@ def describe_counts(model: Classifier, confusion: Indices, title: str = "Confusi
 
 def _needs_weighted_risk(scene: Scene) -> bool:
     """Test whether costs, or priors other than the class proportions, make the error count misleading."""
-    return scene.rule_spec.has_costs or not has_proportional_priors(scene)
+    return scene.rule.has_costs or not has_proportional_priors(scene)
 
 
 def get_validation_name(scene: Scene) -> str:
     """Return the adjective for the held-out figures of a fitted `scene`."""
-    return f"{FOLD_COUNT}-fold cross-validated" if scene.automatic else "leave-one-out"
+    return f"{FOLD_COUNT}-fold cross-validated" if scene.fit.automatic else "leave-one-out"
 
 
-def describe_class_rates(scene: Scene, validation: Validation) -> list[Block]:
-    """Return `describe_rates` for the cross-validation of a fitted `scene`."""
+def describe_class_rates(results: Results) -> list[Block]:
+    """Return `describe_rates` for the cross-validation, if there is one."""
+    scene, validation = results.scene, results.validation
     if validation.held_out is None:
         return []
     return describe_rates(scene, validation.held_out, get_validation_name(scene).capitalize(), validation.roc)
@@ -80,7 +81,7 @@ def describe_rates(
         ]
         return [make_heading(title), TableBlock([["Class", *RATE_NAMES], *rows]), *notes]
     rows = [["Measure", "Value", "95% interval"]]
-    for name, rate in zip(RATE_NAMES, rates[scene.positive_index]):
+    for name, rate in zip(RATE_NAMES, rates[scene.rule.positive_index]):
         rows.append(
             [
                 name,
@@ -89,20 +90,20 @@ def describe_rates(
         )
     if roc:
         rows.append(["AUC", f"{roc.auc:.4f}", "{:.3f} to {:.3f}".format(*roc.interval)])
-    title = f"{source}, with {quote_text(scene.names[scene.positive_index])} as positive"
+    title = f"{source}, with {quote_text(scene.names[scene.rule.positive_index])} as positive"
     return [make_heading(title), TableBlock(rows), *notes, *_describe_criterion(scene, confusion)]
 
 
 def _describe_criterion(scene: Scene, confusion: Indices) -> list[Block]:
     """Return how far the counts `confusion` (2, 2) meet the criterion that the Gaussians meet exactly."""
-    point, totals = scene.operating_point, confusion.sum(axis=1)
+    point, totals = scene.rule.operating_point, confusion.sum(axis=1)
     if not point or point.criterion == "threshold" or not totals.all():
         return []
     if point.value is None:
-        risks = (confusion * scene.rule_spec.build_loss_matrix(2)).sum(axis=1) / totals
+        risks = (confusion * scene.rule.build_loss_matrix(2)).sum(axis=1) / totals
         text = "Minimax equalises the risks of the Gaussians. Counted on these rows, they are {} and {}."
         return [Paragraph(text.format(*(format_number(risk, 3) for risk in risks)))]
-    rate = compute_error_rate(confusion, np.eye(2)[1 - scene.positive_index])
+    rate = compute_error_rate(confusion, np.eye(2)[1 - scene.rule.positive_index])
     assert rate is not None
     is_met = rate.interval[0] <= point.value <= rate.interval[1]
     text = (
@@ -165,8 +166,9 @@ def _explain_singular_fold(scene: Scene) -> str:
     return f"{names} {verb} in one row only, so the fit without that row is singular. Exclude {pronoun}."
 
 
-def describe_validation(scene: Scene, validation: Validation) -> list[Block]:
-    """Return the cross-validated error and confusion matrix of a fitted `scene`, then its training error."""
+def _describe_validation(results: Results) -> list[Block]:
+    """Return the cross-validated error and confusion matrix of a fitted scene, then its training error."""
+    scene, validation = results.scene, results.validation
     model, confusion, row_count = scene.classifier, validation.held_out, int(validation.training.sum())
     name = get_validation_name(scene)
     priors = get_weighting_priors(scene, validation.training)
@@ -184,28 +186,28 @@ def describe_validation(scene: Scene, validation: Validation) -> list[Block]:
         return [
             title,
             Paragraph(_explain_singular_fold(scene), "warning"),
-            *describe_separating_features(scene),
+            *describe_separating_features(results),
             *describe_counts(model, validation.training, "Training confusion"),
             training,
         ]
     blocks = [
         *describe_headline(scene, confusion, name, ", optimistic" if is_selection_stale(scene) else ""),
         *describe_choices(scene),
-        *describe_separating_features(scene),
+        *describe_separating_features(results),
     ]
     blocks += [tabulate_actions(model, lambda *cell: f"{confusion[cell]:,}"), training]
-    return blocks + (describe_class_rates(scene, validation) if len(scene.names) == 2 else [])
+    return blocks + (describe_class_rates(results) if len(scene.names) == 2 else [])
 
 
-def describe_data_errors(scene: Scene, progress: Progress = ignore_progress) -> list[Block]:
+def describe_data_errors(results: Results) -> list[Block]:
     """Return the errors of the scene's classifier on its rows, by leave-one-out if it is their estimate."""
+    scene = results.scene
     if not scene.data:
         return []
-    if validation := cross_validate_scene(scene, progress):
-        return describe_validation(scene, validation)
-    model = scene.classifier
-    confusion = count_confusion(model, scene.data, progress)
-    if scene.fitted != "modified":
+    if scene.is_fitted:
+        return _describe_validation(results)
+    model, confusion = results.model, results.validation.training
+    if scene.has_sample:
         return describe_counts(model, confusion, "On the data")
     warning = (
         "The classes were modified after fitting, so there is no leave-one-out error. Refit restores it."
@@ -222,7 +224,7 @@ def describe_case_comparison(scene: Scene, validations: Mapping[Case, Validation
         if validation and validation.leave_one_out is not None
     }
     quantity = "Risk" if model.spec.has_costs else "Weighted"
-    rows: list[list[Cell]] = [["Case", "Leave-one-out", *[quantity] * shows_risk, "Training"]]
+    rows: list[list[Cell]] = [["Case", "Leave-one-out", *([quantity] if shows_risk else []), "Training"]]
     for case in CASES:
         cells: list[Cell] = ["…", "…", "…"] if case not in validations else ["n/a", "n/a", "singular"]
         if validation := validations.get(case):
@@ -237,12 +239,11 @@ def describe_case_comparison(scene: Scene, validations: Mapping[Case, Validation
     if risks and len(validations) == len(CASES):
         best = [case.title for case in CASES if math.isclose(risks.get(case, math.inf), min(risks.values()))]
         verdict = f"favours {best[0]}" if len(best) == 1 else f"ties between {format_list(best)}"
-        subject = (
-            "Leave-one-out"
-            + f" {'risk' if model.spec.has_costs else 'error'}, weighted by the priors," * shows_risk
+        subject = "Leave-one-out" + (
+            f" {'risk' if model.spec.has_costs else 'error'}, weighted by the priors," if shows_risk else ""
         )
         verdict = "cannot tell the cases apart" if len(best) == len(CASES) else verdict
-        caveat = " A case with n/a is not compared, and may be better." * (len(risks) < len(CASES))
+        caveat = " A case with n/a is not compared, and may be better." if len(risks) < len(CASES) else ""
         blocks.append(Paragraph(f"{subject} {verdict}.{caveat}"))
         blocks += _describe_chance_differences(validations, min(risks, key=risks.__getitem__))
     return blocks

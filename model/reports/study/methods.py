@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from ...analysis.validation import is_selection_stale
-from ...document.fitting import has_proportional_priors
-from ...document.row_edits import PAINTED_LINE
+from ...data.origin import TableSplit
+from ...data.rows import EXCLUDED, EXTERNAL, PAINTED_LINE
+from ...document.fitting import get_rows, has_proportional_priors, is_selection_stale
 from ...document.scene import Scene
 from ...estimation.folds import FOLD_COUNT, FOLD_SEED
 from ...estimation.procedure import list_settings
-from ...estimation.row_pool import EXCLUDED, EXTERNAL
 from ...estimation.stepwise import P_TO_ENTER, P_TO_REMOVE
 from ...estimation.tuning import POOLINGS, SHRINKAGES
 from ...formatting import format_count, format_list, format_number, quote_text
@@ -29,16 +28,18 @@ EDIT_SENTENCES = frozendict(
 
 def describe_choices(scene: Scene) -> list[Block]:
     """Return what was chosen from the data, and whether the cross-validation can repeat that."""
-    if not scene.automatic:
+    if not scene.fit.automatic:
         return []
-    total = f" of {len(scene.candidates.names):,}" if scene.candidates else ""
+    total = f" of {len(get_rows(scene).columns):,}" if scene.fit.stepwise else ""
     phrases = {
         "features": f"{len(scene.features)}{total} features",
         "case": scene.case.title,
-        "pooling": f"pooling {scene.estimator.pooling:g}",
-        "shrinkage": f"shrinkage {scene.estimator.shrinkage:g}",
+        "pooling": f"pooling {scene.fit.estimator.pooling:g}",
+        "shrinkage": f"shrinkage {scene.fit.estimator.shrinkage:g}",
     }
-    text = f"Chosen from the data: {format_list(phrases[name] for name in list_settings(scene.automatic))}."
+    text = (
+        f"Chosen from the data: {format_list(phrases[name] for name in list_settings(scene.fit.automatic))}."
+    )
     if is_selection_stale(scene):
         warning = (
             "The rows or features changed after the stepwise selection, so the folds cannot "
@@ -49,25 +50,31 @@ def describe_choices(scene: Scene) -> list[Block]:
 
 
 def _list_fit_sentences(scene: Scene) -> list[str]:
-    data, estimator, automatic = scene.data, scene.estimator, scene.automatic
+    data, estimator, automatic = scene.data, scene.fit.estimator, scene.fit.automatic
     assert data is not None
     classes = format_list(
         (f"{count:,} of {quote_text(name)}" for name, count in zip(scene.names, data.moments.counts)), 64
     )
-    skipped = f", after leaving out {format_count(data.skipped, 'unusable row')}" * bool(data.skipped)
+    origin = get_rows(scene).origin
+    skipped = (
+        f", after leaving out {format_count(origin.skipped_count, 'unusable row')}"
+        if origin.skipped_count
+        else ""
+    )
     sentences = [
-        f"One Gaussian was fitted to each class of {quote_text(data.label_name)}, using "
+        f"One Gaussian was fitted to each class of {quote_text(origin.label)}, using "
         f"{format_count(len(data), 'row')} "
-        f"of {data.source or 'data'} ({classes}){skipped}.",
+        f"of {origin.name or 'data'} ({classes}){skipped}.",
         f"The features were {format_list(scene.features, MAX_FEATURES)}.",
     ]
-    sentences += ["ln is the natural logarithm."] * bool(scene.logarithms)
+    if any(scene.fit.get_encoding(name).is_logarithm for name in scene.features):
+        sentences.append("ln is the natural logarithm.")
     if is_selection_stale(scene):
         sentences.append(
             "They started from a stepwise selection, after which the rows or features were changed by hand."
         )
     elif "features" in automatic:
-        total = f" from {len(scene.candidates.names):,} columns" if scene.candidates else ""
+        total = f" from {len(get_rows(scene).columns):,} columns"
         sentences.append(
             f"They were selected{total} stepwise by Wilks' Λ, with p ≤ {P_TO_ENTER} to enter and p > "
             f"{P_TO_REMOVE:.2f} to remove."
@@ -96,35 +103,33 @@ def _list_fit_sentences(scene: Scene) -> list[str]:
 
 
 def _list_row_sentences(scene: Scene) -> list[str]:
-    assert scene.data is not None
-    sentences, pool = [], scene.pool
-    if painted_count := int(np.count_nonzero(scene.data.lines == PAINTED_LINE)):
+    sentences, rows = [], get_rows(scene)
+    if painted_count := int(np.count_nonzero(rows.lines[rows.get_mask("fit")] == PAINTED_LINE)):
         sentences.append(f"Added by hand: {format_count(painted_count, 'row')} of the fit.")
-    sentences += [text for edit, text in EDIT_SENTENCES.items() if edit in scene.data.manual_edits]
-    if not pool:
-        return sentences
-    for flags, source in ((EXCLUDED, scene.data.source or "data"), (EXCLUDED | EXTERNAL, pool.test_origin)):
-        if lines := pool.rows.lines[pool.flags & (EXCLUDED | EXTERNAL) == flags].tolist():
+    sentences += [text for edit, text in EDIT_SENTENCES.items() if edit in rows.origin.edits]
+    test_name = rows.test_split.description if rows.test_split else "chosen by hand"
+    for flags, source in ((EXCLUDED, rows.origin.name or "data"), (EXCLUDED | EXTERNAL, test_name)):
+        if lines := rows.lines[rows.flags & (EXCLUDED | EXTERNAL) == flags].tolist():
             count = format_count(len(lines), "row")
             sentences.append(f"Excluded by hand: {count} of {source} (line {format_list(lines, 30)}).")
-    if pool.test_rows:
+    if scene.test_data:
+        count = format_count(len(scene.test_data), "row")
+        sentences.append(f"The test set ({test_name}) had {count}, which the fit did not use.")
+    if isinstance(rows.test_split, TableSplit) and rows.test_split.skipped_count:
+        count = format_count(rows.test_split.skipped_count, "row")
         sentences.append(
-            f"The test set ({pool.test_origin}) had {format_count(len(pool.test_rows), 'row')}, which the "
-            "fit did not use."
+            f"It leaves out {count} with a missing value, an unknown label or a copy in the fit."
         )
-    if pool.test_skipped:
-        count = format_count(pool.test_skipped, "row")
-        sentences.append(f"It leaves out {count} with a missing value or an unknown label.")
     return sentences
 
 
 def _format_validation_sentence(scene: Scene) -> str:
-    if scene.fitted != "yes":
+    if not scene.is_fitted:
         return (
             "The classes were modified by hand after fitting, so errors on the rows are not cross-validated."
         )
     method = "leave-one-out cross-validation"
-    if scene.automatic:
+    if scene.fit.automatic:
         is_repeated = not is_selection_stale(scene)
         method = (
             f"stratified {FOLD_COUNT}-fold cross-validation (seed {FOLD_SEED}), in which each fold "
@@ -136,7 +141,7 @@ def _format_validation_sentence(scene: Scene) -> str:
 
 def format_methods(scene: Scene) -> str:
     """Return a paragraph on how the classes were obtained, how the rule decides and how it was validated."""
-    model, is_fitted = scene.classifier, scene.data is not None and scene.fitted in ("yes", "modified")
+    model, is_fitted = scene.classifier, scene.data is not None and scene.has_training_rows
     origin = "estimated from rows that are not in this scene" if scene.is_estimate else "specified directly"
     sentences = (
         [*_list_fit_sentences(scene), *_list_row_sentences(scene)]
@@ -150,19 +155,19 @@ def format_methods(scene: Scene) -> str:
     )
     costs = (
         "equal costs for all errors"
-        if scene.costs is None
+        if scene.rule.costs is None
         else f"the costs [{format_costs(scene)}] (a row for each true class)"
     )
     sentences.append(
-        f"Decisions used the {RULE_TITLES[scene.rule]} rule, with {costs}. The priors were {priors}."
+        f"Decisions used the {RULE_TITLES[scene.rule.name]} rule, with {costs}. The priors were {priors}."
     )
-    if scene.operating_point:
+    if scene.rule.operating_point:
         sentences.append(
-            f"The operating point was {scene.operating_point.title}, with "
-            f"{quote_text(scene.names[scene.positive_index])} positive."
+            f"The operating point was {scene.rule.operating_point.title}, with "
+            f"{quote_text(scene.names[scene.rule.positive_index])} positive."
         )
-    if scene.reject_cost is not None:
-        sentences.append(f"A point could be rejected at the cost {scene.reject_cost:g}.")
+    if scene.rule.reject_cost is not None:
+        sentences.append(f"A point could be rejected at the cost {scene.rule.reject_cost:g}.")
     sentences.append(
         _format_validation_sentence(scene) if is_fitted else "Error rates are integrals over these Gaussians."
     )

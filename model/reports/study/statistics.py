@@ -7,22 +7,14 @@ import numpy as np
 from ...analysis.canonical import (
     MIN_UNEXPLAINED_VARIANCE,
     CanonicalAnalysis,
-    compute_box_test,
-    compute_canonical_analysis,
-    compute_feature_tests,
-    find_collinear_features,
-    find_separating_features,
 )
 from ...analysis.distances import (
     TAIL_PROBABILITY,
-    DistanceQuantiles,
-    compute_distance_quantiles,
-    find_discrete_features,
 )
+from ...analysis.results import Results
 from ...arrays import Floats
 from ...document.scene import Scene
 from ...formatting import format_coordinate, format_list, quote_text
-from ...progress import Progress, ignore_progress
 from ..blocks import Block, Cell, Math, Paragraph, TableBlock, make_heading, typeset_number
 from ..digits import adjust_digits
 
@@ -89,19 +81,17 @@ def _typeset_means(means: Floats, scale: float) -> list[Math]:
     return [_typeset_decimals(mean, decimals) for mean in means]
 
 
-def describe_separating_features(scene: Scene) -> list[Block]:
+def describe_separating_features(results: Results) -> list[Block]:
     """Return a warning if one of several features separates the classes perfectly on its own."""
-    data = scene.data
     # With a handful of rows, that happens by chance.
     if (
-        not data
-        or len(scene.features) < 2
-        or len(data) < 20
-        or not (indices := find_separating_features(data))
+        len(results.scene.features) < 2
+        or len(results.data) < 20
+        or not (features := results.separating_features)
     ):
         return []
-    names = format_list(quote_text(scene.features[index]) for index in indices)
-    subject = f"{names} alone" if len(indices) == 1 else f"Each of {names}"
+    names = format_list(map(quote_text, features))
+    subject = f"{names} alone" if len(features) == 1 else f"Each of {names}"
     text = (
         f"{subject} separates the classes perfectly. It may be the label in disguise: "
         "check that it is known before the class is."
@@ -109,27 +99,22 @@ def describe_separating_features(scene: Scene) -> list[Block]:
     return [Paragraph(text, "warning")]
 
 
-def describe_collinear_features(scene: Scene) -> list[Block]:
+def describe_collinear_features(results: Results) -> list[Block]:
     """Return a warning if some features are almost linear functions of the others."""
-    assert scene.data is not None
-    if not (indices := find_collinear_features(scene.data.moments)):
+    if not results.collinear_features:
         return []
     text = (
         f"Almost a linear function of the other features (1 − R² < {MIN_UNEXPLAINED_VARIANCE}): "
-        f"{format_list(quote_text(scene.features[index]) for index in indices)}. "
+        f"{format_list(map(quote_text, results.collinear_features))}. "
         "Such coefficients are unstable, and their sizes do not show importance. Consider leaving one out."
     )
     return [Paragraph(text, "warning")]
 
 
-def describe_feature_tests(scene: Scene) -> list[Block]:
+def describe_feature_tests(results: Results) -> list[Block]:
     """Return the class means and the one-way F test of each feature, and any stepwise selection."""
-    assert scene.data is not None
-    moments = scene.data.moments
-    tests, scales = (
-        compute_feature_tests(moments),
-        np.sqrt(np.einsum("kjj->j", moments.scatters) / len(scene.data)),
-    )
+    scene, moments, tests = results.scene, results.data.moments, results.feature_tests
+    scales = np.sqrt(np.einsum("kjj->j", moments.scatters) / len(results.data))
     means = map(_typeset_means, moments.means.T, scales)
     best, count = (
         scene.features[int(np.nan_to_num(tests.f_values).argmax())],
@@ -142,7 +127,7 @@ def describe_feature_tests(scene: Scene) -> list[Block]:
             f"most clearly in {quote_text(best)}."
         ),
         *_warn_of_selection(scene),
-        *describe_separating_features(scene),
+        *describe_separating_features(results),
         _tabulate(
             ["Feature", "F({}, {})".format(*tests.degrees_of_freedom), "p"],
             scene.features,
@@ -152,27 +137,28 @@ def describe_feature_tests(scene: Scene) -> list[Block]:
         make_heading("Class means"),
         _tabulate(["Feature", *scene.names], scene.features, *zip(*means)),
     ]
-    if candidates := scene.candidates:
-        result = candidates.result
-        names = (f"{step}  {candidates.names[index]}" for step, index in enumerate(result.order, 1))
+    if (stepwise := scene.fit.stepwise) and scene.rows:
+        rows: list[list[Cell]] = [
+            [f"{step}  {name}", typeset_number(value)] for step, (name, value) in enumerate(stepwise, 1)
+        ]
         blocks += [
-            make_heading(f"Stepwise selection: {len(result.order)} of {len(candidates.names):,} features"),
-            _tabulate(["Order of entry", "F to enter"], names, map(typeset_number, result.f_to_enter)),
+            make_heading(f"Stepwise selection: {len(stepwise)} of {len(scene.rows.columns):,} features"),
+            TableBlock([["Order of entry", "F to enter"], *rows]),
         ]
     return blocks
 
 
 def _warn_of_selection(scene: Scene) -> list[Block]:
     text = "The features were selected on these rows, so these p-values are too small."
-    return [Paragraph(text, "muted")] if "features" in scene.automatic else []
+    return [Paragraph(text, "muted")] if "features" in scene.fit.automatic else []
 
 
-def describe_canonical_analysis(scene: Scene) -> list[Block]:
+def describe_canonical_analysis(results: Results) -> list[Block]:
     """Return the eigenvalues, Wilks' tests, coefficients, structure matrix and centroids."""
-    assert scene.data is not None
-    title, analysis = (
+    scene, analysis, title = (
+        results.scene,
+        results.canonical_analysis,
         Paragraph("Canonical analysis", "verdict"),
-        compute_canonical_analysis(scene.data.moments),
     )
     if analysis is None:
         return [
@@ -209,27 +195,14 @@ def describe_canonical_analysis(scene: Scene) -> list[Block]:
             map(typeset_p_value, analysis.p_values),
         ),
         *_tabulate_coefficients(scene.features, analysis),
-        *describe_collinear_features(scene),
+        *describe_collinear_features(results),
         *_tabulate_functions("Centroids", scene.names, analysis.centroids.T, noun="Class"),
     ]
 
 
-def measure_distances(scene: Scene, progress: Progress = ignore_progress) -> list[DistanceQuantiles]:
-    """Return the distances of the rows of `scene` from their own classes."""
-    data, estimator, degrees = scene.data, scene.estimator, None
-    assert data is not None
-    if scene.fitted == "yes" and scene.case.shape == "full" and not estimator.shrinkage:
-        own = data.count_class_rows() - 1.0
-        shared = np.full(len(own), own.sum())
-        degrees = (
-            shared if scene.case.shared or estimator.pooling == 1 else None if estimator.pooling else own
-        )
-    return compute_distance_quantiles(scene.classifier.classes, data, progress, degrees)
-
-
-def format_distance_verdict(scene: Scene, quantiles: list[DistanceQuantiles]) -> str:
-    """Return what the distances `quantiles` mean for the choice of case."""
-    assert scene.data is not None
+def format_distance_verdict(results: Results) -> str:
+    """Return what the distances of the rows from their classes mean for the choice of case."""
+    scene, quantiles = results.scene, results.distance_quantiles
     unusual = [item for item in quantiles if item.p_value <= SIGNIFICANCE_LEVEL / len(quantiles)]
 
     def format_subject(has_more: bool) -> str:
@@ -249,20 +222,18 @@ def format_distance_verdict(scene: Scene, quantiles: list[DistanceQuantiles]) ->
         sentences.append(f"{subject} more distant rows than a Gaussian would, so {advice}.")
     if subject := format_subject(False):
         sentences.append(f"{subject} fewer distant rows than a Gaussian would.")
-    if indices := find_discrete_features(scene.data):
-        names = format_list((quote_text(scene.features[index]) for index in indices), 5)
+    if names := format_list(map(quote_text, results.discrete_features), 5):
         sentences.append(f"Discrete, and so not Gaussian: {names}. Rely on counted errors.")
     sentences = sentences or ["No class has more or fewer distant rows than a Gaussian would."]
-    if scene.is_estimate and scene.estimator.shrinkage:
+    if scene.is_estimate and scene.fit.estimator.shrinkage:
         sentences.append("Shrinkage distorts these distances.")
     return " ".join(sentences)
 
 
-def describe_assumptions(scene: Scene, progress: Progress = ignore_progress) -> list[Block]:
+def describe_assumptions(results: Results) -> list[Block]:
     """Return Box's test of equal covariances, and the share of distant rows in each class."""
-    assert scene.data is not None
     blocks: list[Block] = [Paragraph("Assumptions", "verdict"), make_heading("Equal covariances? Box's M")]
-    if (test := compute_box_test(scene.data.moments)) is None:
+    if (test := results.box_test) is None:
         blocks.append(
             Paragraph(
                 "Some class's own covariance is singular, so there is no test, and case 5 needs pooling "
@@ -287,11 +258,11 @@ def describe_assumptions(scene: Scene, progress: Progress = ignore_progress) -> 
             "reason against a shared matrix (case 3)."
         )
         blocks += [Paragraph(verdict), TableBlock([["M", "χ²", "df", "p"], cells])]
-    quantiles = measure_distances(scene, progress)
+    scene, quantiles = results.scene, results.distance_quantiles
     return [
         *blocks,
         make_heading("Gaussian classes? Mahalanobis distances"),
-        Paragraph(format_distance_verdict(scene, quantiles)),
+        Paragraph(format_distance_verdict(results)),
         _tabulate(
             ["Class", f"Beyond χ² {1 - TAIL_PROBABILITY:.0%}", "Expected", "p"],
             (scene.names[item.class_index] for item in quantiles),
@@ -302,19 +273,10 @@ def describe_assumptions(scene: Scene, progress: Progress = ignore_progress) -> 
     ]
 
 
-def describe_analysis(scene: Scene, progress: Progress = ignore_progress) -> list[Block]:
-    """Return all of the analysis of the rows of `scene`, which has some of every class."""
+def describe_analysis(results: Results) -> list[Block]:
+    """Return all of the statistics, which `results` must have."""
     return [
-        *describe_feature_tests(scene),
-        *describe_canonical_analysis(scene),
-        *describe_assumptions(scene, progress),
+        *describe_feature_tests(results),
+        *describe_canonical_analysis(results),
+        *describe_assumptions(results),
     ]
-
-
-def has_analysis(scene: Scene) -> bool:
-    """Test whether the classes were fitted to the scene's rows, and each still has some."""
-    return (
-        scene.data is not None
-        and scene.fitted in ("yes", "modified")
-        and bool(scene.data.moments.counts.all())
-    )

@@ -20,7 +20,7 @@ MIN_MARGIN = 1e-7
 
 def _round_significant(values: Floats | float, digit_count: int) -> Floats:
     magnitudes = np.floor(np.log10(np.abs(values).clip(1e-280, 1e280)))
-    scales = 10.0 ** (digit_count - 1 - magnitudes)
+    scales = 10.0 ** np.maximum(digit_count - 1 - magnitudes, 0)  # an integer part is printed whole
     return np.asarray(np.round(values * scales) / scales)
 
 
@@ -38,7 +38,11 @@ def count_coefficient_digits(scores: GaussianScores, points: Floats) -> int:
             values = [((points @ square + w) * points).sum(axis=1) + w0 for square, w, w0 in rounded]
         return not terms or np.array_equal(np.argmax(values, axis=0), expected)
 
-    return next(filter(is_sufficient, range(MIN_DIGITS, DIGIT_COUNTS[-1])), DIGIT_COUNTS[-1])
+    if is_sufficient(MIN_DIGITS):
+        return MIN_DIGITS
+    # One spare digit covers the equations, which round differences of these terms.
+    counts = range(MIN_DIGITS + 2, DIGIT_COUNTS[-1])
+    return next((n for n in counts if is_sufficient(n - 1) and is_sufficient(n)), DIGIT_COUNTS[-1])
 
 
 def use_coefficient_digits(scene: Scene) -> AbstractContextManager[object]:
@@ -48,5 +52,4 @@ def use_coefficient_digits(scene: Scene) -> AbstractContextManager[object]:
     if data := scene.data:
         groups.append(data.values[:: 1 + len(data) * scene.covariance_entry_count // MAX_CHECKED_PRODUCTS])
     digit_count = count_coefficient_digits(build_discriminant(model).scores, np.vstack(groups))
-    # Where the default fails, one more digit covers the equations, which round differences of these terms.
-    return require_digits(digit_count + 1 if digit_count > MIN_DIGITS else 0)
+    return require_digits(digit_count if digit_count > MIN_DIGITS else 0)

@@ -57,10 +57,12 @@ def describe_parameters(scene: Scene) -> list[Block]:
             ("Σ", lambda index: typeset_matrix(remove_matrix_noise(covariances[index].matrix), digits=6)),
         ),
     ]
-    if scene.fitted in ("yes", "modified"):
-        pooling = f", pooling {scene.estimator.pooling:g}" * bool(scene.estimator.pooling)
-        settings = f"divisor {scene.estimator.divisor}{pooling} and shrinkage {scene.estimator.shrinkage:g}"
-        blocks.append(Paragraph(f"Fitted with {settings}{', then modified' * (scene.fitted == 'modified')}."))
+    if scene.has_training_rows:
+        pooling = f", pooling {scene.fit.estimator.pooling:g}" if scene.fit.estimator.pooling else ""
+        settings = (
+            f"divisor {scene.fit.estimator.divisor}{pooling} and shrinkage {scene.fit.estimator.shrinkage:g}"
+        )
+        blocks.append(Paragraph(f"Fitted with {settings}{'' if scene.is_fitted else ', then modified'}."))
     if model.spec.has_costs:
         loss = model.spec.build_loss_matrix(len(model.names))
         blocks += [make_heading("Costs"), tabulate_actions(model, lambda *cell: typeset_number(loss[cell]))]
@@ -126,7 +128,7 @@ def describe_simplifications(scene: Scene) -> list[Block]:
             "the costs do not fold into the priors" if model.reject_cost is None else "it can reject"
         )
     elif not np.allclose(policy.log_weights, policy.log_weights[0], rtol=0, atol=1e-12):
-        weighted = ", weighted by the costs," * model.spec.has_costs
+        weighted = ", weighted by the costs," if model.spec.has_costs else ""
         reasons.append(
             "the threshold is not 0" if model.spec.operating_point else f"the priors{weighted} differ"
         )

@@ -40,18 +40,13 @@ MAX_BRIEF_TERMS = 9
 MAX_BRIEF_ROWS = 32
 
 
-def list_pairs(class_count: int) -> list[tuple[int, int]]:
-    """Return the index pairs (0, 1), (0, 2), …, (1, 2), …"""
-    return list(combinations(range(class_count), 2))
-
-
 def _typeset_sum(terms: Iterable[tuple[float, Expression]], digits: int) -> Expression:
     """Return Σ coefficient·term, without zeros or factors of 1."""
     parts: list[str] = []
     for value, term in terms:
         if value:
             magnitude = typeset_number(abs(value), digits)
-            sign = (" − " if value < 0 else " + ") if parts else "−" * int(value < 0)
+            sign = (" − " if value < 0 else " + ") if parts else ("−" if value < 0 else "")
             parts += [
                 Math(sign + (magnitude if not term else "" if magnitude == "1" else magnitude + "·")),
                 *term,
@@ -219,7 +214,7 @@ def describe_boundary(model: Classifier, pair: tuple[int, int], brief: bool = Fa
     boundary, texts = _typeset_boundary(rule.scores, pair, names, model.features)
     coefficients: list[Block] = []
     if brief and np.count_nonzero(np.triu(boundary.A)) + np.count_nonzero(boundary.b) > MAX_BRIEF_TERMS:
-        terms = [(1.0, (Math("xᵀAx"),))] * bool(boundary.A.any()) + [(1.0, (Math("bᵀx"),))]
+        terms = ([(1.0, (Math("xᵀAx"),))] if boundary.A.any() else []) + [(1.0, (Math("bᵀx"),))]
         left = _typeset_sum([*terms, (boundary.c, ())], 6)
         if boundary.kind != "none":
             texts = [(*left, Math(" = 0")), f"{names[0]} wins where the left side is positive."]

@@ -40,18 +40,20 @@ def _describe_classes(scene: Scene, has_parameters: bool) -> list[Block]:
 
 
 def _describe_decision(scene: Scene) -> list[Block]:
-    sentences = [f"Covariances: {scene.case.title}.", f"Rule: {RULE_TITLES[scene.rule]}."]
-    if scene.view.compare not in (None, scene.rule):
+    sentences = [f"Covariances: {scene.case.title}.", f"Rule: {RULE_TITLES[scene.rule.name]}."]
+    if scene.view.compare not in (None, scene.rule.name):
         sentences.append(f"Compared with: {RULE_TITLES[str(scene.view.compare)]}.")
-    if scene.operating_point:
-        positive_name = scene.names[scene.positive_index]
-        sentences.append(f"Operating point: {scene.operating_point.title}, with {positive_name} positive.")
-    if scene.reject_cost is not None:
-        sentences.append(f"Reject cost: {_typeset_given(scene.reject_cost)}.")
+    if scene.rule.operating_point:
+        positive_name = scene.names[scene.rule.positive_index]
+        sentences.append(
+            f"Operating point: {scene.rule.operating_point.title}, with {positive_name} positive."
+        )
+    if scene.rule.reject_cost is not None:
+        sentences.append(f"Reject cost: {_typeset_given(scene.rule.reject_cost)}.")
     blocks: list[Block] = [Paragraph(" ".join(sentences))]
-    if scene.costs:
+    if scene.rule.costs:
         rows: list[list[Cell]] = [["", *(f"decide {name}" for name in scene.names)]]
-        for name, costs in zip(scene.names, scene.costs):
+        for name, costs in zip(scene.names, scene.rule.costs):
             rows.append([f"Costs if the truth is {name}", *map(_typeset_given, costs)])
         blocks.append(TableBlock(rows))
     return blocks

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...analysis.pairs import PairResult
 from ...classifier import Classifier
 from ..blocks import (
     Block,
@@ -52,14 +53,14 @@ def describe_eigensystems(model: Classifier, brief: bool = False) -> list[Block]
     return blocks
 
 
-def describe_separation(model: Classifier, pair: tuple[int, int], brief: bool = False) -> list[Block]:
-    """Return the distances between the classes `pair`, and Fisher's discriminant with its definitions."""
-    separation, (first, second) = model.separation(*pair), (model.names[index] for index in pair)
+def describe_separation(model: Classifier, result: PairResult, brief: bool = False) -> list[Block]:
+    """Return the distances between a pair of classes, and Fisher's discriminant with its definitions."""
+    separation, (first, second) = result.separation, (model.names[index] for index in result.pair)
     rows: list[list[Cell]] = [
         ["", f"{first} | {second}"],
         [("Bhattacharyya ", Math("k(½)")), typeset_number(separation.bhattacharyya_distance, 6)],
         [("Chernoff ", Math("s")), typeset_number(separation.chernoff_s)],
-        ["AUC", typeset_probability(model.roc(pair=pair).auc, 6, 8)],
+        ["AUC", typeset_probability(result.auc, 6, 8)],
     ]
     if separation.d_prime is not None:
         rows.append([Math("d′"), typeset_number(separation.d_prime, 6)])

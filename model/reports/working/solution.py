@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from ...analysis.points import PointResult, classify_points
 from ...arrays import Floats
 from ...classifier import Classifier
 from ...document.scene import Scene, format_point_name
@@ -40,40 +41,6 @@ from .discriminant_terms import (
 from .discriminants import ClassQuantity, format_discriminant_title
 
 MAX_BRIEF_COLUMNS = 6
-
-
-@dataclass(frozen=True, eq=False)
-class PointResult:
-    """The answers for one test point.
-
-    Attributes:
-        model: The classifier of the features that are present.
-        x: The values (d′,) of those features.
-        actions: The selected action, followed by any that tie with it.
-        posteriors: (K,).
-    """
-
-    model: Classifier
-    x: Floats
-    actions: list[int]
-    posteriors: Floats
-
-    @property
-    def is_rejected(self) -> bool:
-        return self.actions[0] == len(self.model.names)
-
-    @property
-    def action_name(self) -> str:
-        return self.model.action_names[self.actions[0]]
-
-
-def classify_points(model: Classifier, points: Floats) -> list[PointResult]:
-    """Return the result for each row of `points` (n, d), in which NaN is a missing feature."""
-    results: dict[int, PointResult] = {}
-    for rows, marginal, values in model.split_by_missing(points):
-        actions, posteriors = marginal.get_rule().list_optimal_actions(values), marginal.predict_proba(values)
-        results.update(zip(rows.tolist(), map(partial(PointResult, marginal), values, actions, posteriors)))
-    return [results[row] for row in range(len(points))]
 
 
 def _classify_point(scene: Scene, index: int) -> PointResult:
@@ -137,13 +104,17 @@ def _has_pooled_matrix(model: Classifier, g: Discriminant) -> bool:
 
 
 def describe_solution(
-    scene: Scene, index: int, brief: bool = False, has_matrices: bool = True
+    scene: Scene,
+    index: int,
+    brief: bool = False,
+    has_matrices: bool = True,
+    result: PointResult | None = None,
 ) -> list[Block]:
     """Return the steps for test point `index`.
 
     With `brief`, only the likeliest classes and small matrices. `has_matrices` includes x−μ and Σ⁻¹.
     """
-    result = _classify_point(scene, index)
+    result = result or _classify_point(scene, index)
     model, x, posteriors, action = result.model, result.x, result.posteriors, result.actions[0]
     classes, covariances = model.classes, model.classes.covariances
     g = build_discriminant(model)

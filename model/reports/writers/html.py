@@ -158,14 +158,14 @@ def _format_paragraph(paragraph: Paragraph, links: Sequence[object], *, is_first
     characters = iter(_SPACE_IN_TERM.sub("\N{NO-BREAK SPACE}", get_plain_text(paragraph.text)))
     parts = [paragraph.text] if isinstance(paragraph.text, str) else paragraph.text
     text = tuple(type(part)("".join(islice(characters, len(part)))) for part in parts)
-    classes = paragraph.tone + " first" * is_first
+    classes = paragraph.tone + (" first" if is_first else "")
     return _render(t'<p class="{classes}">{_format_text(text, paragraph.link, links)}</p>')
 
 
 def _format_matrix(matrix: Matrix) -> _Markup:
     rows = [
         _join(
-            _render(t'<td class="entry{" gap" * bool(index)}" align="right">{entry}</td>')
+            _render(t'<td class="entry{(" gap" if index else "")}" align="right">{entry}</td>')
             for index, entry in enumerate(row)
         )
         for row in matrix.rows
@@ -186,7 +186,7 @@ def _format_table(table: TableBlock, links: Sequence[object]) -> _Markup:
         tag, cells = "td" if row_index else "th", []
         for column_index, cell in enumerate(row):
             is_selected = row_index == table.strong_row or column_index == table.strong_column
-            classes = "cell" + " label" * (column_index == 0) + " selected" * is_selected
+            classes = "cell" + (" label" if column_index == 0 else "") + (" selected" if is_selected else "")
             alignment = "right" if column_index else "left"
             content = _format_matrix(cell) if isinstance(cell, Matrix) else _format_text(cell, link, links)
             cells.append(_render(t'<{tag} class="{classes}" align="{alignment}">{content}</{tag}>'))
@@ -200,7 +200,7 @@ def measure_cell(cell: Cell, measure_text: Callable[[str], float]) -> float:
     """Return the pixels that `cell` needs. One with a parenthesis gets a wider gap to its neighbour."""
     if not isinstance(cell, Matrix):
         text = get_plain_text(cell)
-        return measure_text(text + "0" * (" (" in text))
+        return measure_text(text + ("0" if " (" in text else ""))
     widths = [MATRIX_FONT_SCALE * max(map(measure_text, column)) for column in zip(*cell.rows)]
     return 1.03 * sum(widths) + measure_text("0") * (len(widths) - 1) + 2 * _BRACKET_WIDTH + 3
 

@@ -90,7 +90,7 @@ def _compose_accents(cluster: str) -> str:
     above = [_ACCENTS_ABOVE[accent] for accent in accents if accent in _ACCENTS_ABOVE]
     latex = base if is_latin else _SYMBOLS[base]
     if is_latin and above:
-        latex = f"\\{above.pop(0)[0]}{{{'\\' * (base in 'ij')}{base}}}"
+        latex = f"\\{above.pop(0)[0]}{{{('\\' if base in 'ij' else '')}{base}}}"
     if above or not is_latin:  # text-mode accents neither stack nor apply to Greek letters
         latex = rf"\text{{{latex}}}" if is_latin else latex
         for _, command in above:
@@ -200,8 +200,8 @@ def _format_paragraph(paragraph: Paragraph) -> str:
     if paragraph.tone in ("verdict", "heading"):
         if length > 4 * PAGE_WIDTH:  # a heading cannot break across pages
             return rf"\bigskip{{\raggedright\bfseries {text}\par}}"
-        alignment = r"\raggedright " * (length > 0.7 * PAGE_WIDTH)
-        return f"\\{'sub' * (paragraph.tone == 'heading')}subsection*{{{alignment}{text}}}"
+        alignment = r"\raggedright " if length > 0.7 * PAGE_WIDTH else ""
+        return f"\\{('sub' if paragraph.tone == 'heading' else '')}subsection*{{{alignment}{text}}}"
     # A long equation has too few places to break for justified lines.
     return rf"{{\raggedright {text}\par}}" if length > PAGE_WIDTH else rf"\noindent {text}"
 

@@ -56,5 +56,7 @@ def test_saved_missing_values_apply_to_classified_and_test_tables(app, tmp_path,
 
     app.expect_dialogs(new_path, record_result)
     app.trigger_menu("File", "Classify")
-    skipped_counts.append(_read_test_table(app.scene, new_path, ignore_progress)[0].pool.test_skipped)
+    skipped_counts.append(
+        _read_test_table(app.scene, new_path, ignore_progress)[0].rows.test_split.skipped_count
+    )
     assert skipped_counts == [1, 1]

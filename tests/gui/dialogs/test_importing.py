@@ -28,7 +28,7 @@ def test_close_call_shows_the_guess_and_its_alternative(app, buttons, label):
 
     app.expect_dialogs(answer)
     app.drop_file(CASES / "text-predictor.csv")
-    assert app.scene.data.label_name == label
+    assert app.scene.rows.origin.label == label
 
 
 def test_transpose_remedy_rereads_the_table(app):

@@ -16,7 +16,8 @@ from sklearn.datasets import load_iris
 from quadrica.gui.controllers.rows import set_selection_excluded
 from quadrica.main import main
 from quadrica.model import load
-from quadrica.model.document.tables.column_edits import ColumnChoice, change_columns
+from quadrica.model.analysis.results import Results
+from quadrica.model.document.tables.column_edits import ColumnSelection, change_columns
 from quadrica.model.reports.report import describe_row_errors
 from quadrica.model.reports.study.fit_command import format_fit_command
 from quadrica.model.reports.study.methods import format_methods
@@ -122,9 +123,9 @@ def test_window_chooses_explains_copies_and_reports(app, iris, tmp_path):
     app.activate_window()
     app.click_cell(panel.pooling)
     app.type_text("0.3\n")
-    assert (app.scene.estimator.pooling, app.scene.automatic) == (0.3, {"features"})
+    assert (app.scene.fit.estimator.pooling, app.scene.fit.automatic) == (0.3, {"features"})
     app.press_keys("Ctrl+Z", "Ctrl+Z")
-    assert (len(app.scene.features), app.scene.automatic) == (5, set())
+    assert (len(app.scene.features), app.scene.fit.automatic) == (5, set())
 
 
 def test_wide_table_offers_stepwise_selection(app, tmp_path):
@@ -138,7 +139,7 @@ def test_wide_table_offers_stepwise_selection(app, tmp_path):
     values[:, 123] += 6 * labels
     app.expect_dialogs(select)
     app.drop_file(write_table(tmp_path / "wide.csv", values, labels))
-    assert app.scene.candidates.result.order[0] == 123
+    assert app.scene.rows.columns.index(app.scene.fit.stepwise[0][0]) == 123
     assert "of 300 features" in app.read_report(app.window.data_panel.report)
 
 
@@ -173,8 +174,8 @@ def test_an_exclusion_repeats_the_stepwise_selection(app, tmp_path, monkeypatch)
 
 def test_a_selection_changed_by_hand_is_called_optimistic_and_has_no_fit_command(iris):
     assert main(shlex.split("fit iris.csv --select stepwise --test-fraction 0.2 -o s.json")) == 0
-    scene = change_columns(load("s.json"), ColumnChoice("class", ("g2",)))[0]
-    text = format_text(describe_row_errors(scene))
+    scene = change_columns(load("s.json"), ColumnSelection("class", ("g2",)))[0]
+    text = format_text(describe_row_errors(Results(scene)))
     assert re.search(
         r"Test error \S+, possibly optimistic.*cross-validated error \S+, optimistic", text, re.DOTALL
     )

@@ -41,13 +41,13 @@ def test_dragging_on_the_roc_moves_the_boundary_in_one_undo_step(app):
     app.open_scene(SYMMETRIC)
     roc = show_beside(app, "ROC")
     drag_on(roc, (0.16, 0.84), (0.05, 0.6))
-    alpha = app.scene.operating_point.value
+    alpha = app.scene.rule.operating_point.value
     assert (alpha, app.store.history.step_count) == (approx(0.05, abs=0.006), 1)
     assert f"Threshold: {stats.norm.isf(alpha) - 1:.5g}." in app.plot.axes.caption
     assert app.window.points_panel.report_view.get_text().startswith("A = (0.3) is ω1")
     roc.setFocus()
     app.press_keys("Right")
-    assert app.scene.operating_point.value > alpha + 0.005
+    assert app.scene.rule.operating_point.value > alpha + 0.005
 
 
 def test_dragging_a_mean_reshapes_the_roc(app):
@@ -62,7 +62,7 @@ def test_dragging_a_mean_reshapes_the_roc(app):
 def test_the_scores_and_risk_plots_are_draggable(app):
     app.open_scene(SYMMETRIC)
     drag_on(show_beside(app, "Scores"), (0, 0.1), (2, 0.1))
-    assert app.scene.operating_point.value == approx(stats.logistic.cdf(2), abs=0.01)
+    assert app.scene.rule.operating_point.value == approx(stats.logistic.cdf(2), abs=0.01)
     drag_on(show_beside(app, "Risk against prior"), (0.5, 0.1), (0.8, 0.1))
     assert app.scene.classifier.priors == approx([0.2, 0.8], abs=0.011)
 
@@ -85,7 +85,7 @@ def test_a_typed_false_positive_rate_is_met_and_an_invalid_one_refused(app):
     assert "Threshold: 0.64485." in app.plot.axes.caption
     app.click_cell(panel.value_cell)
     app.type_text("1.5\n")
-    assert (app.scene.operating_point.value, "is 1.5" in app.window.status_bar.message) == (0.05, True)
+    assert (app.scene.rule.operating_point.value, "is 1.5" in app.window.status_bar.message) == (0.05, True)
     QTest.mouseClick(panel.reject_box, LEFT)
     assert (panel.reject_box.isChecked(), "does not combine" in app.window.status_bar.message) == (
         False,
@@ -106,10 +106,10 @@ def test_transpose_rereads_the_typed_costs_in_one_undo_step(app):
     app.click_cell(panel.costs.table, 0, 1)
     app.type_text("7\n")
     click_button(panel, "Transpose")
-    assert (app.scene.costs[1][0], app.scene.costs[0][1]) == (7, 1)
+    assert (app.scene.rule.costs[1][0], app.scene.rule.costs[0][1]) == (7, 1)
     assert panel.costs.table.get_value(1, 0) == 7
     app.press_keys("Ctrl+Z")
-    assert (app.scene.costs[1][0], app.scene.costs[0][1]) == (1, 7)
+    assert (app.scene.rule.costs[1][0], app.scene.rule.costs[0][1]) == (1, 7)
 
 
 def test_a_question_mark_is_a_missing_feature(app):
@@ -138,7 +138,7 @@ def test_a_sample_keeps_the_truth_and_r_draws_another(app, qtbot):
         captions.add(app.plot.axes.caption)
         app.plot.setFocus()
         app.press_keys("R")
-    assert (len(captions), app.scene.classes, app.scene.data.seed) == (2, truth, 2)
+    assert (len(captions), app.scene.classes, app.scene.rows.origin.seed) == (2, truth, 2)
     line_count = len(app.plot.axes.build_content())
     click_button(app.window.data_panel, "Fan of 20")
     assert len(app.plot.axes.build_content()) >= line_count + 20

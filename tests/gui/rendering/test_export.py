@@ -17,9 +17,9 @@ from scipy import ndimage, special, stats
 
 from quadrica.gui.rendering.export import FORMATS, build_figure, export_figure, render_image
 from quadrica.model import InputError
-from quadrica.model.data.dataset import draw_sample
+from quadrica.model.data.origin import Origin
 from quadrica.model.document import edits
-from quadrica.model.document import fitting as fitted
+from quadrica.model.document.edits import replace_rows
 from quadrica.model.document.sampling import sample_scene
 from quadrica.model.document.view import CAMERA_PLOTS
 from quadrica.model.geometry.viewport import ViewLimits
@@ -201,7 +201,7 @@ def test_vectors_are_small_with_real_text_and_no_bitmap(draw):
 
 @pytest.mark.parametrize(("rows", "bitmap"), [(3_000, False), (30_000, True)])
 def test_only_very_many_rows_become_a_bitmap(draw, rows, bitmap):
-    scene = fitted.replace_data(CASE5, draw_sample(CASE5.classifier.classes, rows, 0))
+    scene = sample_scene(CASE5, rows, 0)
     assert (b"<image" in draw(scene, "svg").read_bytes()) == bitmap
 
 
@@ -263,7 +263,7 @@ def test_grey_preset_has_no_colour_and_labels_every_component(draw):
 def test_control_characters_leave_well_formed_files(draw, character):
     text = f"a{character}b"
     scene = build_scene([[0, 0], [4, 0]], names=[text, "B"], features=[text, "y"], title=text, note=text)
-    scene = fitted.replace_data(scene, replace(draw_sample(scene.classifier.classes, 20, 0), source=text))
+    scene = replace_rows(scene, replace(sample_scene(scene, 20, 0).rows, origin=Origin(text)))
     expected_title = ascii(text)[1:-1]
     assert expected_title in list_svg_texts(draw(scene, "svg", title=text))
     document = pypdfium2.PdfDocument(draw(scene, "pdf", title=text))

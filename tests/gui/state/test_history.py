@@ -2,23 +2,22 @@
 
 import gc
 import tracemalloc
-from dataclasses import replace
 
 import numpy as np
 from oracles import build_scene
 
 from quadrica.gui.state.history import History
 from quadrica.gui.store import Store
-from quadrica.model.data.dataset import draw_sample
 from quadrica.model.document import edits
+from quadrica.model.document.sampling import sample_scene
 from quadrica.model.io.scenes.examples import load_example
 
 SCENE = load_example("case5")
 
 
 def add_sample(scene, seed):
-    """Return `scene` with 50,000 rows of 21 bytes: two floats, a label and a line number."""
-    return replace(scene, data=draw_sample(scene.classifier.classes, 50_000, seed))
+    """Return `scene` with 50,000 rows of 22 bytes: two floats, a label, a flag and a line number."""
+    return sample_scene(scene, 50_000, seed)
 
 
 def test_covariance_edits_retain_bounded_memory_and_the_newest_steps():
@@ -50,7 +49,7 @@ def test_replaced_datasets_are_counted():
     history, scene = History(max_bytes=3_500_000), SCENE
     for seed in range(8):
         history.push("Sample", scene, scene := add_sample(scene, seed))
-    sources = [history.undo().data.source for _ in range(history.step_count)]
+    sources = [history.undo().rows.origin.name for _ in range(history.step_count)]
     assert sources == ["sample, seed 6", "sample, seed 5", "sample, seed 4"]
 
 

@@ -22,7 +22,7 @@ def test_fitted_priors_share_the_remainder_in_proportion(app):
     values = np.random.default_rng(0).normal(size=(60, 2))
     app.open_scene(build_scene_from_arrays(values, np.repeat([0, 1, 2], [20, 30, 10])))
     type_prior(app, 0, "0.8")
-    assert (app.scene.classifier.priors, app.scene.fitted) == (approx([0.8, 0.15, 0.05]), "yes")
+    assert (app.scene.classifier.priors, app.scene.fit.state) == (approx([0.8, 0.15, 0.05]), "yes")
     app.press_keys("Ctrl+Z")
     assert app.scene.classifier.priors == approx([1 / 3, 1 / 2, 1 / 6])
 

@@ -19,8 +19,7 @@ from quadrica.model.analysis.canonical import (
     find_separating_features,
 )
 from quadrica.model.analysis.distances import compute_distance_quantiles
-from quadrica.model.analysis.validation import cross_validate_scene
-from quadrica.model.commands.validation_output import build_analysis_keys
+from quadrica.model.analysis.results import Results
 from quadrica.model.document.view import View
 from quadrica.model.estimation.validation.row_metrics import compute_mcnemar_p_value
 from quadrica.model.io.scenes.scene_file import parse_scene, serialise_scene
@@ -28,6 +27,7 @@ from quadrica.model.plots.registry import create_plot
 from quadrica.model.plotting.projection import Projection
 from quadrica.model.plotting.style import Style
 from quadrica.model.reports.blocks import Math, TableBlock
+from quadrica.model.reports.data.json_values import build_fit_keys
 from quadrica.model.reports.report import build_fit_report
 from quadrica.model.reports.study.statistics import describe_assumptions
 from quadrica.model.reports.writers.html import format_clipboard_html
@@ -95,8 +95,7 @@ def test_leave_one_out_rates_equal_those_of_scikit_learn():
         cv=LeaveOneOut(),
         method="decision_function",
     )
-    validation = cross_validate_scene(scene)
-    rates = build_analysis_keys(scene, validation)["class_rates"]["class 1"]
+    rates = build_fit_keys(Results(scene))["class_rates"]["class 1"]
     assert (rates.sensitivity.value, rates.specificity.value, rates.precision.value) == approx(
         (
             recall_score(labels, scores > 0),
@@ -113,14 +112,14 @@ def test_cases_that_differ_by_chance_are_named():
     first, second = np.repeat([[True, False, True], [False, True, True]], [9, 2, 30], axis=1)
     assert compute_mcnemar_p_value(first, second) == approx(stats.binomtest(2, 11).pvalue)
     assert compute_mcnemar_p_value(first, first) == 1
-    text = format_text(build_fit_report(IRIS, is_full=False))
+    text = format_text(build_fit_report(Results(IRIS), is_full=False))
     assert "case 5 (own Σᵢ), p = 1.000" in text.split("no more than chance")[1]
 
 
 def test_a_label_in_disguise_is_pointed_out():
     scene = build_scene_from_arrays(np.column_stack([X, (Y + 1) % 3 + X[::-1, 0] / 10]), Y)
     assert (find_separating_features(scene.data), find_separating_features(IRIS.data)) == ([4], [])
-    assert '"feature 4" alone separates' in format_text(build_fit_report(scene, is_full=False))
+    assert '"feature 4" alone separates' in format_text(build_fit_report(Results(scene), is_full=False))
 
 
 @pytest.mark.parametrize(("degrees", "verdict"), [(1e9, "No class has"), (3, '"class 1" has more distant')])
@@ -130,7 +129,7 @@ def test_distances_expose_heavy_tails(degrees, verdict):
     scene = build_scene_from_arrays(values, labels)
     gaussian = compute_distance_quantiles(scene.classifier.classes, scene.data)[0]
     assert stats.chi2.cdf(gaussian.observed, 3) == approx(stats.chi2.cdf(gaussian.expected, 3), abs=0.04)
-    assert verdict in format_text(describe_assumptions(scene))
+    assert verdict in format_text(describe_assumptions(Results(scene)))
 
 
 def test_clipboard_cells_are_numbers_or_inert_text():

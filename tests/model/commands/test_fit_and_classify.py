@@ -226,4 +226,4 @@ def test_file_name_that_is_not_utf8_is_saved(run):
     shutil.copy("class-a.txt", name)
     run(f"fit {name} class-b.txt -o scene.json")
     scene = load("scene.json")
-    assert (scene.names, scene.data.source) == (("caf\ufffd", "class-b"), "caf\ufffd.txt, class-b.txt")
+    assert (scene.names, scene.rows.origin.name) == (("caf\ufffd", "class-b"), "caf\ufffd.txt, class-b.txt")

@@ -7,28 +7,25 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from row_builders import compute_posteriors, write_birds
+from scene_builders import build_scene_from_arrays, set_rows_excluded
 from scipy.stats import chi2
 from sklearn.metrics import confusion_matrix
 
 from quadrica.main import main
+from quadrica.model.analysis.results import Results
 from quadrica.model.analysis.row_diagnostics import diagnose_rows
-from quadrica.model.analysis.validation import build_chosen_scene
-from quadrica.model.data.dataset import Dataset
+from quadrica.model.data.origin import ConditionSplit, RandomSplit
+from quadrica.model.data.splits import mark_test_rows
 from quadrica.model.document import edits, row_edits
-from quadrica.model.document import fitting as fitted
-from quadrica.model.document.tables.column_edits import ColumnChoice, change_columns
-from quadrica.model.document.tables.held_out import (
-    apply_test_set,
-    attach_test_table,
-    hold_out_matching_rows,
-    link_table,
-)
+from quadrica.model.document.fitting import create_fitted_scene
+from quadrica.model.document.tables.column_edits import ColumnSelection, change_columns
+from quadrica.model.document.tables.held_out import attach_test_table, set_test_split
+from quadrica.model.document.tables.preparation import RowOptions, prepare_rows
 from quadrica.model.errors import InputError
 from quadrica.model.estimation.estimator import Estimator
 from quadrica.model.estimation.procedure import Procedure
 from quadrica.model.io.scenes.scene_file import load, parse_scene, serialise_scene
-from quadrica.model.io.tables.conditions import parse_condition
-from quadrica.model.io.tables.inference.selection import SelectionOptions, select_rows
+from quadrica.model.io.tables.inference.selection import ColumnOptions
 from quadrica.model.io.tables.table import read_table
 from quadrica.model.reports.report import describe_row_errors
 from quadrica.model.reports.study.methods import format_methods
@@ -46,12 +43,9 @@ def birds(tmp_path):
 @pytest.fixture
 def scene(birds):
     """The fit to mass, wing and tail, which lacks the first 6 rows."""
-    table = read_table(birds.path)
-    selection = select_rows(table, SelectionOptions(6, [3, 4, 5]))
-    result = fitted.build_fitted_scene(
-        selection.data, selection.classes, selection.features, FULL, Estimator()
-    )
-    return link_table(result, table, selection)
+    table, procedure = read_table(birds.path), Procedure(FULL, Estimator())
+    prepared = prepare_rows(table, ColumnOptions(6, [3, 4, 5]), RowOptions(), procedure, is_linked=True)
+    return create_fitted_scene(prepared.rows, prepared.classes, procedure)
 
 
 @pytest.fixture
@@ -70,27 +64,25 @@ def compute_means(values, labels):
 
 
 def test_exclusion_refits_and_restoration_returns_the_original(scene, birds):
-    excluded = row_edits.set_excluded(scene, np.array([4, 7]), True)
+    excluded = set_rows_excluded(scene, np.array([4, 7]), True)
     kept = np.delete(np.arange(6, 90), [4, 7])
     assert excluded.classifier.means == pytest.approx(compute_means(birds.values[kept], birds.species[kept]))
     assert excluded.classifier.priors == pytest.approx(np.array([28, 26, 28]) / 82)
-    assert row_edits.set_excluded(excluded, np.array([4, 7]), False) == scene
+    assert set_rows_excluded(excluded, np.array([4, 7]), False) == scene
 
 
 def test_typed_priors_survive_an_exclusion(scene):
     typed = edits.set_priors(scene, [0.5, 0.3, 0.2])
-    assert row_edits.set_excluded(typed, np.array([4]), True).classifier.priors == pytest.approx(
-        [0.5, 0.3, 0.2]
-    )
+    assert set_rows_excluded(typed, np.array([4]), True).classifier.priors == pytest.approx([0.5, 0.3, 0.2])
 
 
 def test_excluding_a_whole_class_is_refused(scene):
     with pytest.raises(InputError, match='"auk" no rows'):
-        row_edits.set_excluded(scene, np.arange(0, 84, 3), True)
+        set_rows_excluded(scene, np.arange(0, 84, 3), True)
 
 
 def test_diagnostics_equal_refits_without_each_row(scene, birds):
-    diagnostics = diagnose_rows(row_edits.set_excluded(scene, np.array([0]), True))
+    diagnostics = diagnose_rows(set_rows_excluded(scene, np.array([0]), True))
     values, labels, expected = birds.values[6:], birds.species[6:], []
     for index, point in enumerate(values):
         others = np.delete(np.arange(84), [0, index])
@@ -116,32 +108,35 @@ def test_diagnostics_equal_refits_without_each_row(scene, birds):
 
 
 def test_dropped_rows_return_and_keep_their_flags(scene, birds):
-    scene = hold_out_matching_rows(scene, parse_condition("site=south", read_table(birds.path)))
-    scene = edits.rename_class(row_edits.set_excluded(scene, np.array([4]), True), 0, "razorbill")
-    changed, notes = change_columns(scene, ColumnChoice("species", ("mass", "wing")))
-    assert changed.data.lines.tolist() == [line for line in range(2, 92, 2) if line != 12]
-    assert changed.pool.test_rows.lines.tolist() == list(range(3, 92, 2))
+    scene = set_test_split(scene, ConditionSplit("site=south"))
+    scene = edits.rename_class(set_rows_excluded(scene, np.array([4]), True), 0, "razorbill")
+    changed, notes = change_columns(scene, ColumnSelection("species", ("mass", "wing")))
+    assert changed.rows.lines[changed.rows.fit_indices].tolist() == [
+        line for line in range(2, 92, 2) if line != 12
+    ]
+    assert changed.rows.lines[changed.rows.get_mask("test")].tolist() == list(range(3, 92, 2))
     assert changed.names == ("razorbill", "gull", "tern") and "3 rows came back." in notes
-    assert change_columns(changed, ColumnChoice("species", ("mass", "wing", "tail")))[0] == scene
+    restored = change_columns(changed, ColumnSelection("species", ("mass", "wing", "tail")))[0]
+    assert replace(restored, view=scene.view) == scene
 
 
 def test_another_label_gives_other_classes(scene, birds):
-    changed, _ = change_columns(scene, ColumnChoice("site", ("wing",)))
+    changed, _ = change_columns(scene, ColumnSelection("site", ("wing",)))
     assert changed.names == ("north", "south")
     assert changed.classifier.means == pytest.approx(compute_means(birds.values[:, 1:2], birds.site))
 
 
 def test_a_random_split_is_stratified_by_a_new_label(scene):
-    scene = apply_test_set(scene, row_edits.split_rows(row_edits.get_pool(scene), 0.3, 0))
-    pool = change_columns(scene, ColumnChoice("site", ("wing",)))[0].pool
-    expected = [round(0.3 * count) for count in pool.rows.count_class_rows()]
-    assert pool.test_rows.count_class_rows().tolist() == expected
-    assert row_edits.find_split_settings(pool) == (0.3, 0)
+    scene = set_test_split(scene, RandomSplit(0.3, 0))
+    changed, _ = change_columns(scene, ColumnSelection("site", ("wing",)))
+    expected = [round(0.3 * count) for count in np.bincount(changed.rows.labels)]
+    assert changed.test_data.count_class_rows().tolist() == expected
+    assert changed.rows.test_split == RandomSplit(0.3, 0)
 
 
 def test_methods_name_the_unusable_and_the_excluded_rows_of_a_second_table(scene, tmp_path):
     tested, _ = attach_test_table(scene, read_table(write_birds(tmp_path / "other.csv", seed=1).path))
-    tested = row_edits.set_excluded(tested, np.array([len(tested.pool) - 1]), True)
+    tested = set_rows_excluded(tested, np.array([len(tested.rows) - 1]), True)
     text = format_methods(parse_scene(serialise_scene(tested).decode()))
     assert "1 row of other.csv (line 91)" in text
     assert "It leaves out 6 rows" in text
@@ -150,29 +145,29 @@ def test_methods_name_the_unusable_and_the_excluded_rows_of_a_second_table(scene
 def test_changed_columns_keep_moved_and_painted_rows_but_not_a_removed_class(scene):
     scene = row_edits.move_row(edits.remove_class(scene, 2), 0, (0, 1), np.array([5.0, 6.0]))
     scene = row_edits.add_rows(scene, np.array([[2.0, 3.0, 4.0]]), 1)
-    changed, _ = change_columns(scene, ColumnChoice("species", ("mass", "wing"), frozenset(["mass"])))
+    changed, _ = change_columns(scene, ColumnSelection("species", ("mass", "wing"), frozenset(["mass"])))
     assert changed.names == ("auk", "gull") and len(changed.data) == 61
     assert changed.data.values[[4, -1]] == pytest.approx(np.array([[np.log(5), 6], [np.log(2), 3]]))
 
 
 def test_logarithm_of_a_negative_value_is_refused(scene):
     with pytest.raises(InputError, match=r'"wing" has no logarithm in \d+ rows'):
-        change_columns(scene, ColumnChoice("species", ("wing",), frozenset(["wing"])))
+        change_columns(scene, ColumnSelection("species", ("wing",), frozenset(["wing"])))
 
 
 def test_second_table_follows_a_change_of_columns(scene, tmp_path):
     other = write_birds(tmp_path / "other.csv", seed=1)
     tested, _ = attach_test_table(scene, read_table(other.path))
-    assert tested.data == scene.data and len(tested.pool.test_rows) == 84
-    changed, _ = change_columns(tested, ColumnChoice("species", ("mass",), frozenset(["mass"])))
-    assert changed.pool.test_rows.values == pytest.approx(np.log(other.values[:, :1]))
+    assert tested.data == scene.data and len(tested.test_data) == 84
+    changed, _ = change_columns(tested, ColumnSelection("species", ("mass",), frozenset(["mass"])))
+    assert changed.test_data.values == pytest.approx(np.log(other.values[:, :1]))
 
 
 def test_scene_file_keeps_held_out_rows_and_no_other_column(scene, birds):
     assert json.loads(serialise_scene(scene))["format"] == 1
-    scene = hold_out_matching_rows(scene, parse_condition("year >= 2006", read_table(birds.path)))
-    scene = change_columns(scene, ColumnChoice("species", ("mass", "wing"), frozenset(["mass"])))[0]
-    scene = edits.rename_feature(row_edits.set_excluded(scene, np.array([3, 80]), True), 0, "size")
+    scene = set_test_split(scene, ConditionSplit("year >= 2006"))
+    scene = change_columns(scene, ColumnSelection("species", ("mass", "wing"), frozenset(["mass"])))[0]
+    scene = edits.rename_feature(set_rows_excluded(scene, np.array([3, 80]), True), 0, "size")
     text = serialise_scene(scene).decode()
     keys = json.loads(text)
     assert (
@@ -195,9 +190,9 @@ def test_scene_file_keeps_held_out_rows_and_no_other_column(scene, birds):
     ],
 )
 def test_structural_edits_apply_to_held_out_rows(scene, edit):
-    edited = edit(row_edits.set_excluded(scene, np.array([0, 1]), True))
-    assert edited.pool.fit_rows == edited.data
-    assert parse_scene(serialise_scene(edited).decode()).pool == edited.pool
+    edited = edit(set_rows_excluded(scene, np.array([0, 1]), True))
+    assert edited.rows.get_dataset(edited.features) == edited.data
+    assert parse_scene(serialise_scene(edited).decode()).rows == edited.rows
 
 
 def test_condition_splits_the_rows_and_is_no_feature(run_fit, birds):
@@ -216,7 +211,7 @@ def test_seeded_split_is_stratified_and_repeatable(run_fit, tmp_path):
     for seed in (1, 1, 2):
         result = run_fit("--test-fraction", 0.2, "--seed", seed, "-o", tmp_path / "scene.json")
         assert np.sum(result["test_confusion"], axis=1).tolist() == [6, 6, 6]
-        lines.append(load(tmp_path / "scene.json").pool.test_rows.lines.tolist())
+        lines.append(load(tmp_path / "scene.json").rows.flags.tolist())
     assert lines[0] == lines[1] != lines[2]
 
 
@@ -266,22 +261,17 @@ def test_new_test_rows_do_not_influence_an_earlier_stepwise_selection():
     values[:, 0] += 3 * labels
     values[:60, 1] = np.repeat(values[:30, 1], 2)  # equal class means in the rows that stay in the fit
     values[is_test, 1] += 9 * labels[is_test]
-    data = Dataset(values, labels, np.arange(1, 121, dtype=np.uint32), 2)
-    scene = build_chosen_scene(
-        data, ("a", "b"), ("x", "y"), Procedure(FULL, Estimator(), frozenset(["features"]))
-    )
+    scene = build_scene_from_arrays(values, labels, features="xy", select="stepwise")
     assert scene.features == ("x", "y")
-    tested = apply_test_set(
-        scene, row_edits.mark_test_rows(row_edits.get_pool(scene), is_test, "the last half")
-    )
-    assert tested.features == ("x",) and tested.pool.test_rows.values.tolist() == values[60:, :1].tolist()
+    tested = row_edits.apply_rows(scene, mark_test_rows(scene.rows, is_test, ConditionSplit("half = 2")))
+    assert tested.features == ("x",) and tested.test_data.values.tolist() == values[60:, :1].tolist()
 
 
 def test_renamed_feature_survives_a_change_of_columns(scene, birds):
-    changed, _ = change_columns(edits.rename_feature(scene, 0, "size"), ColumnChoice("species", ("size",)))
+    changed, _ = change_columns(edits.rename_feature(scene, 0, "size"), ColumnSelection("species", ("size",)))
     assert changed.data.values.tolist() == birds.values[6:, :1].tolist()
 
 
 def test_row_errors_state_the_test_error_once(scene):
-    tested = apply_test_set(scene, row_edits.split_rows(row_edits.get_pool(scene), 0.3, 0))
-    assert format_text(describe_row_errors(tested)).count("Test error") == 1
+    tested = set_test_split(scene, RandomSplit(0.3, 0))
+    assert format_text(describe_row_errors(Results(tested))).count("Test error") == 1

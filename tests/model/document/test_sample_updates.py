@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from pytest import approx
+from scene_builders import set_rows_excluded
 
 from quadrica.model.document import edits, row_edits
 from quadrica.model.document.sampling import sample_scene, update_sample
@@ -17,7 +18,7 @@ def test_four_times_the_covariance_doubles_the_deviations(count):
     before = parse_scene(serialise_scene(sample_scene(SCENE, count, 7)).decode())
     after = update_sample(before, edits.set_covariance(before, 0, 4 * np.eye(2)))
     factors = np.where(before.data.labels == 0, 2, 1)[:, None]
-    assert (after.data.values, after.data.seed) == (approx(factors * before.data.values), 7)
+    assert (after.data.values, after.rows.origin.seed) == (approx(factors * before.data.values), 7)
 
 
 @pytest.mark.parametrize(("count", "expected"), [(2_000, 0.9), ((1_000, 1_000), 0.5)])
@@ -38,7 +39,7 @@ def test_an_added_class_gets_rows():
         lambda: sample_scene(SCENE, 50_000, 0),
         lambda: row_edits.add_rows(sample_scene(SCENE, 50, 0), np.ones((1, 2)), 0),
         lambda: row_edits.move_row(sample_scene(SCENE, 50, 0), 3, (0, 1), np.ones(2)),
-        lambda: row_edits.set_excluded(sample_scene(SCENE, 50, 0), np.array([3]), True),
+        lambda: set_rows_excluded(sample_scene(SCENE, 50, 0), np.array([3]), True),
     ],
     ids=["large", "painted", "moved", "excluded"],
 )
@@ -47,5 +48,5 @@ def test_large_or_edited_samples_are_kept_and_marked_as_stale(build_scene):
     assert update_sample(before, edits.rename_class(before, 0, "a")).data is before.data
     after = update_sample(before, edits.set_mean(before, 0, (5, 5)))
     reopened = parse_scene(serialise_scene(after).decode())
-    assert np.array_equal(reopened.all_rows.values, before.all_rows.values)
-    assert (reopened.data.source, reopened.data.seed) == ("stale sample", None)
+    assert np.array_equal(reopened.rows.values, before.rows.values)
+    assert (reopened.rows.origin.name, reopened.rows.origin.seed) == ("stale sample", None)

@@ -13,8 +13,11 @@ from sklearn import datasets
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 
 from quadrica.model import InputError, learning_curve
+from quadrica.model.analysis.results import Results
+from quadrica.model.analysis.validation import cross_validate_case
 from quadrica.model.document import edits
-from quadrica.model.document import fitting as fitted
+from quadrica.model.document.edits import replace_rows
+from quadrica.model.document.fitting import refit_scene
 from quadrica.model.document.sampling import estimate_from_sample, resample_scene, sample_scene
 from quadrica.model.estimation.simulation.sampled_moments import draw_moments
 from quadrica.model.estimation.validation.rates import compute_wilson_interval
@@ -46,8 +49,8 @@ def test_the_json_report_names_the_basis_of_the_integral():
 
 
 def test_fitted_classes_stay_an_estimate_without_their_rows():
-    reopened = parse_scene(serialise_scene(fitted.replace_data(CANCER, None)).decode())
-    assert format_text(describe_errors(reopened)).startswith("Model-implied error")
+    reopened = parse_scene(serialise_scene(replace_rows(CANCER, None)).decode())
+    assert format_text(describe_errors(Results(reopened))).startswith("Model-implied error")
     assert reopened.classifier.predict(reopened.classifier.means).tolist() == ["class 0", "class 1"]
 
 
@@ -61,11 +64,11 @@ def test_the_interval_is_wilsons(count, total):
 def test_typed_priors_survive_a_refit_and_reach_the_case_table():
     X, y = datasets.load_iris(return_X_y=True)
     scene = edits.set_priors(build_scene_from_arrays(X, y), [0.1, 0.88, 0.02])
-    refitted = fitted.refit_classes(scene, scene.estimator)
-    assert (scene.fitted, refitted.classifier.priors) == ("yes", approx([0.1, 0.88, 0.02]))
+    refitted = refit_scene(scene)
+    assert (scene.fit.state, refitted.classifier.priors) == ("yes", approx([0.1, 0.88, 0.02]))
     peer = QuadraticDiscriminantAnalysis(priors=[0.1, 0.88, 0.02]).fit(X, y)
-    training = fitted.cross_validate_case(
-        replace(scene, estimator=replace(scene.estimator, divisor="n")), scene.case
+    training = cross_validate_case(
+        replace(scene, estimator=replace(scene.fit.estimator, divisor="n")), scene.case
     ).training
     assert training.sum() - training.trace() == (peer.predict(X) != y).sum() > 3
 
@@ -73,11 +76,11 @@ def test_typed_priors_survive_a_refit_and_reach_the_case_table():
 def test_with_costs_the_recommended_case_has_the_least_risk_not_the_fewest_errors():
     costs = np.array([[0, 1], [20, 0]])
     scene = edits.set_costs(CANCER, costs)
-    confusions = {case: fitted.cross_validate_case(scene, case).leave_one_out for case in CASES}
+    confusions = {case: cross_validate_case(scene, case).leave_one_out for case in CASES}
     least_risk = min(CASES, key=lambda case: (confusions[case] * costs).sum())
     assert least_risk != max(CASES, key=lambda case: confusions[case].trace())
     assert f"Leave-one-out risk, weighted by the priors, favours {least_risk.title}." in format_text(
-        build_fit_report(scene)
+        build_fit_report(Results(scene))
     )
 
 
@@ -90,7 +93,7 @@ def test_an_estimate_keeps_the_truth_and_never_beats_bayes(name):
         report = get_report_json(scene)
         assert scene.classes == truth.classes
         assert report["estimate"]["error"] > report["error"]["value"] - 3 * report["error"]["uncertainty"]
-    assert (scene.data.seed, scene.data.moments.counts[0]) == (5, 30)
+    assert (scene.rows.origin.seed, scene.data.moments.counts[0]) == (5, 30)
 
 
 def test_the_true_error_of_an_estimate_matches_a_large_test_set():

@@ -10,12 +10,14 @@ from sklearn import datasets
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.naive_bayes import GaussianNB
 
+from scene_builders import build_scene_from_arrays
 from quadrica.model import InputError, fit
-from quadrica.model.data.dataset import Dataset, draw_sample
+from quadrica.model.analysis.validation import cross_validate_case
 from quadrica.model.document import edits
-from quadrica.model.document import fitting as fitted
-from quadrica.model.estimation.estimator import Estimator
-from quadrica.model.estimation.validation.cross_validation import count_errors
+from quadrica.model.document.fitting import refit_scene, select_best_view
+from quadrica.model.document.sampling import sample_scene
+from quadrica.model.estimation.simulation.sampled_moments import draw_sample
+from quadrica.model.estimation.validation.rates import count_errors
 from quadrica.model.io.scenes.examples import load_example
 from quadrica.model.plots.registry import create_plot
 from quadrica.model.plotting.style import Style
@@ -29,11 +31,8 @@ def compute_posterior(a, b, **options):
 
 
 def fit_scene(X, y, case=CASES[2], **estimator):
-    count, size = y.max() + 1, X.shape[1]
-    data = Dataset(np.array(X, float), y, np.arange(len(y)), count)
-    return fitted.build_fitted_scene(
-        data, tuple(map(str, range(count))), tuple(f"x{k}" for k in range(size)), case, Estimator(**estimator)
-    )
+    names, features = list(map(str, range(y.max() + 1))), [f"x{k}" for k in range(X.shape[1])]
+    return build_scene_from_arrays(X, y, case.name, names, features, **estimator)
 
 
 def test_divisor_changes_the_posterior():
@@ -138,7 +137,7 @@ def test_agreement_with_scikit_learn(load, case, peer):
 )
 def test_published_error_counts(load, errors):
     scene = fit_scene(*load(return_X_y=True))
-    validations = [fitted.cross_validate_case(scene, parse_case(case)) for case in (3, 5)]
+    validations = [cross_validate_case(scene, parse_case(case)) for case in (3, 5)]
     assert [
         count_errors(counts) for item in validations for counts in (item.training, item.leave_one_out)
     ] == errors
@@ -192,23 +191,23 @@ def test_leave_one_out_equals_literal_refits(case, divisor, shrinkage, rule, has
     costs = np.array([[0, 1, 4], [1, 0, 1], [2, 1, 0]]) if has_costs else 1 - np.eye(3)
     scene = replace(edits.set_costs(fit_scene(X, y, divisor=divisor, shrinkage=shrinkage), costs), rule=rule)
     expected = count_refit_confusion(X, y, case, divisor, shrinkage, rule, costs)
-    assert fitted.cross_validate_case(scene, case).leave_one_out.tolist() == expected.tolist()
+    assert cross_validate_case(scene, case).leave_one_out.tolist() == expected.tolist()
 
 
 @pytest.mark.parametrize(("shrinkage", "expected"), [(0.1, 1), (0.5, 2), (0.9, 5)])
 def test_leave_one_out_excludes_the_row_from_the_shrinkage_target(shrinkage, expected):
     scene = fit_scene(*datasets.load_wine(return_X_y=True), shrinkage=shrinkage)
-    assert count_errors(fitted.cross_validate_case(scene, parse_case(5)).leave_one_out) == expected
+    assert count_errors(cross_validate_case(scene, parse_case(5)).leave_one_out) == expected
 
 
 def test_leave_one_out_is_not_available_where_it_makes_a_class_singular():
     scene = fit_scene(np.array(A[:3] + B), np.repeat([0, 1], [3, 4]))
-    assert fitted.cross_validate_case(scene, CASES[4]).leave_one_out is None
+    assert cross_validate_case(scene, CASES[4]).leave_one_out is None
 
 
 def test_best_pair_minimises_marginal_errors():
     X, y = datasets.load_iris(return_X_y=True)
-    scene = fitted.select_best_view(fit_scene(X, y))
+    scene = select_best_view(fit_scene(X, y))
     scores = {
         pair: LinearDiscriminantAnalysis().fit(X[:, pair], y).score(X[:, pair], y)
         for pair in combinations(range(4), 2)
@@ -225,10 +224,10 @@ def test_a_sample_is_seeded_and_refits_to_its_classes():
     truth = scene.classifier
     data = draw_sample(truth.classes, 200_000, 4)
     assert data == draw_sample(truth.classes, 200_000, 4) != draw_sample(truth.classes, 200_000, 5)
-    refitted = fitted.refit_classes(fitted.replace_data(scene, data), Estimator())
+    refitted = refit_scene(sample_scene(scene, 200_000, 4))
     for name in ("means", "covariances", "priors"):
         assert getattr(refitted.classifier, name) == approx(getattr(truth, name), abs=0.03, rel=0.02)
-    assert (refitted.fitted, edits.set_mean(refitted, 0, [0, 0]).fitted) == ("yes", "modified")
+    assert (refitted.fit.state, edits.set_mean(refitted, 0, [0, 0]).fit.state) == ("yes", "modified")
 
 
 def test_names_in_frames_series_and_dictionaries_are_never_taken_by_position():

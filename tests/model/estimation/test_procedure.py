@@ -4,26 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scene_builders import build_scene_from_arrays, set_rows_excluded
 from scipy.stats import f
 from sklearn.datasets import load_breast_cancer, load_iris, load_wine
 from sklearn.utils.estimator_checks import check_estimator
 
 from quadrica.model import InputError, fit
-from quadrica.model.analysis.validation import (
-    build_chosen_scene,
-    cross_validate_scene,
-    get_procedure,
-    refit_by_procedure,
-)
+from quadrica.model.analysis.results import Results
+from quadrica.model.analysis.validation import cross_validate_scene
 from quadrica.model.data.dataset import Dataset
 from quadrica.model.document import edits
-from quadrica.model.document.row_edits import move_row, set_excluded
+from quadrica.model.document.fitting import get_procedure, refit_scene
+from quadrica.model.document.row_edits import add_rows
 from quadrica.model.estimation.estimator import Estimator
 from quadrica.model.estimation.folds import split_folds
-from quadrica.model.estimation.procedure import parse_procedure
 from quadrica.model.estimation.stepwise import select_stepwise
 from quadrica.model.estimation.tuning import cross_validate_grid
-from quadrica.model.estimation.validation.cross_validation import count_errors
+from quadrica.model.estimation.validation.rates import count_errors
 from quadrica.model.io.scenes.scene_file import parse_scene, serialise_scene
 from quadrica.model.progress import ignore_progress
 from quadrica.model.reports.study.data_errors import describe_data_errors
@@ -33,13 +30,13 @@ from quadrica.model.stats.cases import CASES
 
 
 def build_data(X, y):
-    return Dataset(X, y.astype(np.uint8), np.arange(1, len(y) + 1, dtype=np.uint32), int(y.max()) + 1)
+    return Dataset(X, y.astype(np.uint8), int(y.max()) + 1)
 
 
 def build_scene(X, y, case="full", pooling=0, shrinkage=0, select=None):
-    data, procedure = build_data(X, y), parse_procedure(case, "n-1", pooling, shrinkage, select)
-    return build_chosen_scene(
-        data, tuple("abc"[: data.class_count]), tuple(f"x{index}" for index in range(X.shape[1])), procedure
+    names, features = "abc"[: y.max() + 1], [f"x{index}" for index in range(X.shape[1])]
+    return build_scene_from_arrays(
+        X, y, case, names, features, pooling=pooling, shrinkage=shrinkage, select=select
     )
 
 
@@ -98,7 +95,7 @@ def test_more_features_than_rows_are_regularised_automatically():
     y = np.arange(40) % 2
     X = np.random.default_rng(0).normal(size=(40, 100)) + y[:, None]  # the Bayes error is Φ(−5)
     scene = build_scene(X, y, shrinkage="auto")
-    assert scene.estimator.shrinkage > 0
+    assert scene.fit.estimator.shrinkage > 0
     assert count_errors(cross_validate_scene(scene).ten_fold) <= 2
 
 
@@ -110,13 +107,13 @@ def test_auto_case_finds_classes_that_differ_only_in_correlation():
 
 def test_stepwise_reproduces_the_published_iris_steps():
     result = select_stepwise(build_data(*load_iris(return_X_y=True)), 4)
-    assert result.order == (2, 1, 3, 0)
-    assert result.f_to_enter == pytest.approx([1180.161, 43.0355, 34.5687, 4.72115], rel=1e-5)
+    assert list(result) == [2, 1, 3, 0]
+    assert list(result.values()) == pytest.approx([1180.161, 43.0355, 34.5687, 4.72115], rel=1e-5)
 
 
 def test_stepwise_ends_where_no_feature_can_enter_or_leave():
     X, y = load_breast_cancer(return_X_y=True)
-    order = list(select_stepwise(build_data(X, y), 30).order)
+    order = list(select_stepwise(build_data(X, y), 30))
     within, total = np.cov((X - np.array([X[y == k].mean(0) for k in (0, 1)])[y]).T), np.cov(X.T)
 
     def compute_p_value(others, column):
@@ -135,20 +132,22 @@ def test_a_saved_scene_remembers_its_choices():
     scene = build_scene(*load_wine(return_X_y=True), case="auto", pooling=0.5, select="stepwise")
     loaded = parse_scene((text := serialise_scene(scene)).decode())
     assert b'"format": 2' in text
-    assert (replace(loaded, view=scene.view), loaded.automatic) == (scene, {"case", "features"})
+    assert (replace(loaded, view=scene.view), loaded.fit.automatic) == (scene, {"case", "features"})
     assert cross_validate_scene(loaded).ten_fold.tolist() == cross_validate_scene(scene).ten_fold.tolist()
-    assert edits.set_case(loaded, CASES[0]).automatic == {"features"}
+    assert edits.set_case(loaded, CASES[0]).fit.automatic == {"features"}
     assert b'"format": 1' in serialise_scene(build_scene(*load_wine(return_X_y=True)))
 
 
-def test_selection_is_repeated_after_excluding_rows_and_flagged_after_moving_one():
+def test_selection_is_repeated_after_excluding_rows_and_flagged_after_painting_one():
     X, y = load_wine(return_X_y=True)
-    scene = set_excluded(build_scene(X, y, select="stepwise"), np.arange(5), True)
+    scene = set_rows_excluded(build_scene(X, y, select="stepwise"), np.arange(5), True)
     expected = predict_by_folds(X[5:], y[5:], select="stepwise") == y[5:]
     assert cross_validate_scene(scene).is_correct.tolist() == expected.tolist()
-    restored = refit_by_procedure(scene, replace(get_procedure(scene), automatic=frozenset()))
-    assert np.array_equal(restored.all_rows.values, X)
-    assert "cannot repeat it" in format_text(describe_data_errors(move_row(scene, 9, (0,), np.array([12.0]))))
+    restored = refit_scene(scene, replace(get_procedure(scene), automatic=frozenset()))
+    assert np.array_equal(restored.rows.values, X)
+    assert "cannot repeat it" in format_text(
+        describe_data_errors(Results(add_rows(scene, scene.data.values[:1], 0)))
+    )
 
 
 @pytest.mark.parametrize("settings", [{"pooling": 1.5}, {"shrinkage": "some"}, {"select": "lasso"}])

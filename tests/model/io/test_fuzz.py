@@ -6,13 +6,21 @@ import numpy as np
 import pytest
 from fuzz_strategies import generate_text
 from hypothesis import strategies as st
-from table_builders import CLEAN_HEADER, CLEAN_ROWS, WRITERS, build_csv, get_rows, parse_content
+from table_builders import (
+    CLEAN_HEADER,
+    CLEAN_ROWS,
+    WRITERS,
+    build_csv,
+    get_rows,
+    parse_content,
+    prepare_table,
+)
 
 from quadrica.model.io.literals.matrix_literals import parse_matrix
 from quadrica.model.io.literals.number_literals import parse_number
 from quadrica.model.io.scenes.examples import load_example
 from quadrica.model.io.scenes.scene_file import parse_scene, serialise_scene
-from quadrica.model.io.tables.inference.selection import SelectionOptions, select_rows
+from quadrica.model.io.tables.inference.selection import ColumnOptions
 
 ARITHMETIC = (*"0129.,e+-*/^()% ", "sqrt", "ln", "exp", "pi", "9^9", "1e99")
 
@@ -52,7 +60,7 @@ def generate_rows(draw):
 
 
 def select_all_features(table):
-    return select_rows(table, SelectionOptions(features=range(len(table.columns) - 1)))
+    return prepare_table(table, ColumnOptions(features=range(len(table.columns) - 1)))
 
 
 def test_every_format_returns_the_written_rows(fuzz):
@@ -85,7 +93,7 @@ def test_text_layouts_return_the_written_rows(fuzz):
         header = [[*"pqr"[: len(rows[0]) - 1], "result"]] if has_header or is_ambiguous else []
         text = preamble + build_csv(header + cells, delimiter).decode()
         selection = select_all_features(parse_content(text.encode(encoding), missing_values=()))
-        return (get_rows(selection), selection.data.skipped) == (rows, len(gaps))
+        return (get_rows(selection), selection.rows.origin.skipped_count) == (rows, len(gaps))
 
     cases = st.tuples(
         generate_rows(),
@@ -106,11 +114,11 @@ def test_corrupted_text_keeps_the_intact_rows(fuzz):
         lines = build_csv([CLEAN_HEADER, *CLEAN_ROWS]).decode().splitlines()
         for index, column, text in insertions:
             lines[index + 1] = lines[index + 1][:column] + text + lines[index + 1][column:]
-        selection = select_rows(parse_content("\n".join(lines)), SelectionOptions(label_case="keep"))
+        selection = prepare_table(parse_content("\n".join(lines)), ColumnOptions(label_case="keep"))
         intact = {
             row for index, row in enumerate(CLEAN_ROWS) if index not in {item[0] for item in insertions}
         }
-        return np.isfinite(selection.data.values).all() and intact <= set(get_rows(selection))
+        return np.isfinite(selection.rows.values).all() and intact <= set(get_rows(selection))
 
     pieces = generate_text(*",;\t \n\r#'%", "1", "2.5", "1,234", "NA", "1e999", "sep=;", '"a"', max_size=3)
     insertion = st.tuples(
@@ -127,10 +135,10 @@ def test_corrupted_files_give_finite_rows_or_an_input_error(fuzz, name):
         content = bytearray(original)
         for index, value in changes:
             content[index] = value
-        selection = select_rows(parse_content(bytes(content)))
+        selection = prepare_table(parse_content(bytes(content)))
         if name in ("gz", "xlsx"):  # they have checksums
             return get_rows(selection) == CLEAN_ROWS
-        return np.isfinite(selection.data.values).all() and len(selection.classes) > 1
+        return np.isfinite(selection.rows.values).all() and len(selection.classes) > 1
 
     fuzz(
         st.lists(st.tuples(st.integers(0, len(original) - 1), st.integers(0, 255)), min_size=1, max_size=2),

@@ -12,16 +12,18 @@ from scipy import integrate, special, stats
 from sklearn.metrics import roc_auc_score
 
 from quadrica.model import Classifier, InputError, fit
+from quadrica.model.analysis.performance import iterate_performance
 from quadrica.model.document import edits
 from quadrica.model.document.sampling import sample_scene
-from quadrica.model.estimation.validation.cross_validation import count_confusion, count_errors
+from quadrica.model.estimation.validation.cross_validation import count_confusion
+from quadrica.model.estimation.validation.rates import count_errors
 from quadrica.model.geometry.conics import compute_boundary
 from quadrica.model.geometry.thresholds import find_thresholds
 from quadrica.model.io.scenes.examples import load_example
 from quadrica.model.metrics.risk_curve import compute_bayes_risks
 from quadrica.model.plots.registry import create_plot
 from quadrica.model.plotting.style import Style
-from quadrica.model.reports.performance import describe_performance, iterate_performance
+from quadrica.model.reports.performance import describe_performance
 from quadrica.model.reports.working.equations import describe_derivation, describe_reject_region
 from quadrica.model.reports.working.quantities import describe_eigensystems
 from quadrica.model.reports.working.solution import describe_solution

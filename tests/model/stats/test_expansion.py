@@ -81,7 +81,7 @@ def test_screened_leave_one_out_equals_literal_refits(case, estimator):
     values = generator.normal(size=(9_000, 2)) @ [[1, 0.4], [0, 1]] * (1 + labels[:, None] / 20)
     values += 0.05 * np.eye(3, 2)[labels]  # the classes nearly coincide, so that many decisions are close
     values[:6] *= 12
-    data, names = Dataset(values, labels, labels, 3), ("a", "b", "c")
+    data, names = Dataset(values, labels, 3), ("a", "b", "c")
     estimate = estimate_classes(data, estimator)
     model = Classifier(data.moments.means, estimate.apply_case(case, names, names[:2]))
     bound = bound_score_change(data, model.classes.scores)
@@ -107,7 +107,7 @@ def test_screening_keeps_the_row_whose_omission_is_singular():
     labels = np.arange(200_000) % 2
     values = np.random.default_rng(0).normal(size=(200_000, 2)) + 2 * labels[:, None]
     labels[:3], values[:3] = 2, [[0, 0], [1, 0], [0, 1]]
-    data = Dataset(values, labels, labels, 3)
+    data = Dataset(values, labels, 3)
     estimate = estimate_classes(data, Estimator())
     model = Classifier(data.moments.means, estimate.covariances, [1, 1, 1e-9])
     assert bound_score_change(data, model.classes.scores) < 1

@@ -107,7 +107,7 @@ def describe_skipped_rows(table: Table, features: Sequence[int], is_used: Mask) 
     lines = ", ".join(map(table.format_line, rows[:30].tolist()))
     return [
         f"Left out {format_count(rows.size, 'row')} with a missing or unreadable cell: "
-        f"line{'s' * (rows.size > 1)} {lines}"
+        f"line{('s' if rows.size > 1 else '')} {lines}"
         + (f" and {rows.size - 30:,} more" if rows.size > 30 else "")
         + (f" ({format_list(causes, 3)})." if causes else ".")
     ]

@@ -1,20 +1,20 @@
 """From a table to labelled rows: the label column, the feature columns and the usable rows."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ....arrays import Array, Mask
+from ....arrays import Array
 from ....data.dataset import Dataset
+from ....data.origin import Origin
+from ....data.rows import Rows, create_rows
 from ....errors import InputError, Remedy
 from ....estimation.procedure import check_candidate_count
-from ....estimation.redundancy import find_redundant_features
-from ....estimation.row_pool import RowPool
 from ....formatting import format_list, quote_text
-from ....limits import MAX_FEATURES
 from ..column_names import find_output_columns, rank_label_name
 from ..columns import Column
+from ..readers.formats import format_file_name
 from ..table import Table, parse_table
 from .identifiers import infer_first_column_role, is_evident_identifier, is_row_number
 from .label_inference import has_same_partition, infer_label
@@ -26,11 +26,12 @@ MAX_TRIAL_CELLS = 1_000_000
 
 
 @dataclass(frozen=True)
-class SelectionOptions:
+class ColumnOptions:
     """The user's choices. Columns are indices, and None is inferred.
 
     Attributes:
         excluded: Columns that are neither the label nor features.
+        redundant: Columns that are no features, which has no bearing on the label.
         label_case: "merge" or "keep", for labels that differ only in letter case.
         allows_close_calls: Whether an ambiguous label or identifier is guessed, with a note, or refused.
         is_stepwise: Whether the features are candidates for stepwise selection, which may be many more.
@@ -42,35 +43,28 @@ class SelectionOptions:
     label_case: str | None = None
     allows_close_calls: bool = False
     is_stepwise: bool = False
+    redundant: Collection[int] = ()
 
 
-INFER_ALL = SelectionOptions()
+INFER_ALL = ColumnOptions()
 
 
 @dataclass(frozen=True)
-class Selection:
-    """Labelled rows.
+class TableRows:
+    """The labelled rows of a table.
 
     Attributes:
         classes: The class names (K,).
-        features: The feature names (d,).
         notes: Sentences on what was inferred and left out.
-        is_used: Whether each row (n,) of the table is in `data`.
-        dropped_features: The names of the constant and linearly dependent columns that were left out.
+        read_options: As in `Fit`.
         close_calls: The ambiguities that were guessed, each with the alternatives as its remedies.
-        logarithms: As in `Scene`.
-        pool: If some used rows are test rows, all of them; `data` then holds only the others.
     """
 
-    data: Dataset
+    rows: Rows
     classes: tuple[str, ...]
-    features: tuple[str, ...]
     notes: tuple[str, ...]
-    is_used: Mask
-    dropped_features: tuple[str, ...] = ()
+    read_options: frozendict[str, str]
     close_calls: tuple[InputError, ...] = ()
-    logarithms: frozendict[str, str] = field(default_factory=frozendict)
-    pool: RowPool | None = None
 
 
 def infer_features(
@@ -116,7 +110,7 @@ def _check_labels_are_repeated(column: Column, labels: Array, class_count: int) 
         )
 
 
-def _build_selection(table: Table, label: int, features: list[int], label_case: str | None) -> Selection:
+def _extract_rows(table: Table, label: int, features: list[int], label_case: str | None) -> TableRows:
     column, names = table.columns[label], tuple(table.names[index] for index in features)
     if not features:
         raise InputError(
@@ -143,45 +137,20 @@ def _build_selection(table: Table, label: int, features: list[int], label_case: 
         values, labels, lines = values.T.compress(is_used, axis=1).T, labels[is_used], lines[is_used]
     skipped_count, levels = len(is_used) - len(labels), column.levels or ()
     has_case_variants = len({level.casefold() for level in levels}) < len(levels)
-    data = Dataset(
-        values,
-        labels.astype(np.uint8),
-        lines.astype(np.uint32),
-        len(classes),
-        table.name,
-        column.name,
-        skipped_count,
-        read_options=table.options.format_options()
-        | ({"label-case": label_case} if label_case and has_case_variants else {}),
+    paths = tuple(format_file_name(str(path)) for path in table.paths)
+    origin = Origin("" if paths else table.name, paths, column.name, skipped_count)
+    rows = create_rows(Dataset(values, labels, len(classes)), names, origin, lines)
+    read_options = table.options.format_options()
+    return TableRows(
+        replace(rows, table_indices=np.flatnonzero(is_used).astype(np.int32)),
+        tuple(classes),
+        (*label_notes, *extracted.notes, *describe_skipped_rows(table, features, is_used)),
+        read_options | {"label-case": label_case} if label_case and has_case_variants else read_options,
     )
-    notes = (*label_notes, *extracted.notes, *describe_skipped_rows(table, features, is_used))
-    return Selection(data, tuple(classes), names, notes, is_used)
-
-
-def _drop_redundant_features(
-    table: Table, label: int, features: list[int], label_case: str | None
-) -> Selection:
-    """Return the selection of `features` without the constant and linearly dependent ones."""
-    selection = _build_selection(table, label, features, label_case)
-    names, redundant = selection.features, find_redundant_features(selection.data)
-    if not redundant or len(redundant) == len(features):
-        return selection
-    notes = [
-        f"Left out {quote_text(names[index])}, a linear function of "
-        f"{format_list(quote_text(names[source]) for source in sources)}."
-        for index, sources in redundant.items()
-        if sources
-    ]
-    if constants := [quote_text(names[index]) for index, sources in redundant.items() if not sources]:
-        notes.insert(0, f"Left out as constant: {format_list(constants)}.")
-    kept = [feature for index, feature in enumerate(features) if index not in redundant]
-    selection = _build_selection(table, label, kept, label_case)
-    dropped = tuple(names[index] for index in sorted(redundant))
-    return replace(selection, notes=(*notes, *selection.notes), dropped_features=dropped)
 
 
 def _find_close_calls(
-    table: Table, options: SelectionOptions, labels: list[int], features: list[int]
+    table: Table, options: ColumnOptions, labels: list[int], features: list[int]
 ) -> list[InputError]:
     errors, names = [], table.names
     if len(labels) > 1:
@@ -207,15 +176,15 @@ def _find_close_calls(
     return errors
 
 
-def _describe_choices(
-    table: Table, options: SelectionOptions, selection: Selection, unused: dict[int, str]
+def _describe_roles(
+    table: Table, options: ColumnOptions, table_rows: TableRows, unused: dict[int, str]
 ) -> list[str]:
     source = table.sources[0]
     label_origin = "" if options.label is not None or table.label_indices else " (guessed)"
     feature_origin = "" if options.features is not None else " (guessed)"
     notes = [
-        f"Label{label_origin}: {selection.data.label_name}. Features{feature_origin}: "
-        f"{format_list(selection.features)}."
+        f"Label{label_origin}: {table_rows.rows.origin.label}. Features{feature_origin}: "
+        f"{format_list(table_rows.rows.columns)}."
     ]
     if len(source.sheets) > 1:
         notes.insert(0, f"Sheet: {source.sheet}. The file has: {format_list(source.sheets)}.")
@@ -227,14 +196,14 @@ def _describe_choices(
     percentages = [
         column.name
         for column in table.columns
-        if column.percent_rows.size and column.name in selection.features
+        if column.percent_rows.size and column.name in table_rows.rows.columns
     ]
     if percentages and table.options.percent is None:
         notes.append(f"12% is read as 0.12 in: {format_list(percentages)}.")
     return notes
 
 
-def _select_rows(table: Table, options: SelectionOptions) -> Selection:
+def _select_rows(table: Table, options: ColumnOptions) -> TableRows:
     if options.label in options.excluded:
         raise InputError("The label column is also excluded.", Remedy("Choose another label", label=None))
     if options.label is None or options.features is None:
@@ -255,29 +224,26 @@ def _select_rows(table: Table, options: SelectionOptions) -> Selection:
     ):
         others = format_list(quote_text(table.names[index]) for index in sorted(unavailable))
         raise InputError(
-            f"No column{f' besides {others}' * bool(others)} has a few repeated values, as a label does.",
+            f"No column{f' besides {others}' if others else ''} has a few repeated values, as a label does.",
             Remedy("Choose the label column", label=None),
             Remedy("Give one file for each class"),
         )
     if options.features is None:
-        features, unused = infer_features(table, labels[0], options.excluded)
+        features, unused = infer_features(table, labels[0], {*options.excluded, *options.redundant})
     else:
         features, unused = [index for index in options.features if index not in options.excluded], {}
     close_calls = _find_close_calls(table, options, labels, features)
     if close_calls and not options.allows_close_calls:
         raise close_calls[0]
     check_candidate_count(len(features), options.is_stepwise)
-    # Stepwise selection skips redundant columns itself, without the d×d matrices that finding them needs.
-    drops_redundant = options.features is None and len(features) <= MAX_FEATURES
-    build = _drop_redundant_features if drops_redundant else _build_selection
-    selection = build(table, labels[0], features, options.label_case)
-    if len(selection.data) == len(selection.classes) and len(table.columns) > 2 * len(table.lines):
+    table_rows = _extract_rows(table, labels[0], features, options.label_case)
+    if len(table_rows.rows) == len(table_rows.classes) and len(table.columns) > 2 * len(table.lines):
         raise InputError(
             f"Every class in column {quote_text(table.names[labels[0]])} has a single row.",
             Remedy("Choose another label column", label=None),
         )
-    notes = (*table.notes, *_describe_choices(table, options, selection, unused), *selection.notes)
-    return replace(selection, notes=notes, close_calls=tuple(close_calls))
+    notes = (*table.notes, *_describe_roles(table, options, table_rows, unused), *table_rows.notes)
+    return replace(table_rows, notes=notes, close_calls=tuple(close_calls))
 
 
 def _is_transposable(table: Table) -> bool:
@@ -291,13 +257,13 @@ def _is_transposable(table: Table) -> bool:
         return False
     try:
         transposed = parse_table(table.sources[0], replace(table.options, transpose=True))
-        selection = _select_rows(transposed, SelectionOptions(allows_close_calls=True))
+        table_rows = _select_rows(transposed, ColumnOptions(allows_close_calls=True))
     except InputError:
         return False
-    return len(selection.data) >= 2 * len(selection.classes)
+    return len(table_rows.rows) >= 2 * len(table_rows.classes)
 
 
-def select_rows(table: Table, options: SelectionOptions = INFER_ALL) -> Selection:
+def select_rows(table: Table, options: ColumnOptions = INFER_ALL) -> TableRows:
     """Return the labelled rows of `table`. What `options` leave open is inferred, and the notes say so."""
     try:
         return _select_rows(table, options)

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
+from scene_builders import build_scene_from_arrays
 from scipy.special import softmax
 from scipy.stats import multivariate_normal
 
 from quadrica.model.data.dataset import Dataset
-from quadrica.model.document.fitting import build_fitted_scene
 from quadrica.model.estimation.estimator import Estimator, estimate_classes
 from quadrica.model.estimation.validation.leave_one_out import (
     compute_leave_one_out_posteriors,
@@ -33,8 +33,8 @@ def compute_refit_posteriors(values, labels, point, case, priors, pooling, shrin
 def test_leave_one_out_posteriors_equal_literal_refits(case, pooling, shrinkage):
     labels = np.repeat(np.arange(3, dtype=np.uint8), [7, 9, 12])
     values = np.random.default_rng(1).normal(size=(28, 3)) * (1 + labels[:, None]) + labels[:, None]
-    data, estimator = Dataset(values, labels, np.arange(28), 3), Estimator("n-1", shrinkage, pooling)
-    model = build_fitted_scene(data, tuple("abc"), tuple("xyz"), case, estimator).classifier
+    data, estimator = Dataset(values, labels, 3), Estimator("n-1", shrinkage, pooling)
+    model = build_scene_from_arrays(values, labels, case.name, **vars(estimator)).classifier
     expected = np.array(
         [
             compute_refit_posteriors(

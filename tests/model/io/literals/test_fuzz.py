@@ -1,14 +1,13 @@
 """Fuzz tests of typed text: R, training points, conditions and priors."""
 
 import math
-from argparse import Namespace
 
 import numpy as np
 from fuzz_strategies import generate_mutations, generate_text
 from hypothesis import strategies as st
 from table_builders import parse_content
 
-from quadrica.model.commands.options import apply_decision_options
+from quadrica.model.api.options import apply_options
 from quadrica.model.io.literals.matrix_literals import parse_matrix
 from quadrica.model.io.literals.point_sets import parse_training_points
 from quadrica.model.io.scenes.examples import load_example
@@ -55,8 +54,8 @@ def test_training_points(fuzz):
     )
 
     def check(case):
-        data, names, features = parse_training_points(*case)
-        is_consistent = data.values.shape == (len(data.labels), len(features))
+        data, names = parse_training_points(*case)
+        is_consistent = data.values.shape == (len(data.labels), len(data.columns))
         return is_consistent and np.isfinite(data.values).all() and set(data.labels) == set(range(len(names)))
 
     fuzz(st.tuples(texts, st.none() | st.integers(-1, 5)), check, 0.05)
@@ -79,13 +78,10 @@ def test_conditions(fuzz):
 
 def test_priors(fuzz):
     scene = load_example("case5")
-    options = dict.fromkeys(["rule", "costs", "positive", "alpha", "threshold", "reject_cost"])
     pieces = (*NUMBERS, *PUNCTUATION, "ω1", "ω3", "equal", "%", "²", "c(")
 
     def check(text):
-        priors = apply_decision_options(
-            scene, Namespace(priors=text, minimax=False, **options)
-        ).classifier.priors
+        priors = apply_options(scene, priors=text).classifier.priors
         return (priors >= 0).all() and math.isclose(priors.sum(), 1)
 
     mutations = generate_mutations("1,2,3", "ω1=0.2,ω2=1/3", "c(1, 1, 2)/4", "equal", pieces=pieces)

@@ -3,12 +3,10 @@
 import pytest
 
 from quadrica.model import InputError
-from quadrica.model.document.fitting import build_fitted_scene
-from quadrica.model.estimation.estimator import Estimator
+from quadrica.model.api.fitting import fit_points
 from quadrica.model.io.literals.point_sets import parse_training_points
 from quadrica.model.reports.estimation import describe_estimation_steps
 from quadrica.model.reports.writers.text import format_text
-from quadrica.model.stats.cases import FULL
 
 POINTS = [[4, 1], [2, -4], [2, 0.5], [9, 10], [6, 8], [9, 5]]
 
@@ -28,13 +26,13 @@ POINTS = [[4, 1], [2, -4], [2, 0.5], [9, 10], [6, 8], [9, 5]]
     ],
 )
 def test_each_notation_gives_the_same_rows(text, names):
-    data, class_names, features = parse_training_points(text)
+    data, class_names = parse_training_points(text)
     assert (data.values.tolist(), data.labels.tolist()) == (POINTS, [0, 0, 0, 1, 1, 1])
-    assert (class_names, features) == (names, ("x1", "x2"))
+    assert (class_names, data.columns) == (names, ("x1", "x2"))
 
 
 def test_plain_numbers_are_points_of_one_feature():
-    data, _, _ = parse_training_points("A = {1, 2, 3}, B = {4 6}")
+    data, _ = parse_training_points("A = {1, 2, 3}, B = {4 6}")
     assert (data.values.ravel().tolist(), data.labels.tolist()) == ([1, 2, 3, 4, 6], [0, 0, 0, 1, 1])
 
 
@@ -63,9 +61,7 @@ def test_invalid_points_are_refused_with_the_cause(text, message):
 
 def test_the_estimation_is_worked_out():
     points = parse_training_points("{(4,1),(2,4),(2,3),(3,6),(4,4)} {(9,10),(6,8),(9,5),(8,7),(10,8)}")
-    words = " ".join(
-        format_text(describe_estimation_steps(build_fitted_scene(*points, FULL, Estimator("n")))).split()
-    )
+    words = " ".join(format_text(describe_estimation_steps(fit_points(*points, divisor="n"))).split())
     assert "1 (4, 1) (1, −2.6)" in words
     assert "Sum (15, 18) μ = sum/n (3, 3.6)" in words
     assert "[ 4 −2] [ 0.8 −0.4] [−2 13.2] [−0.4 2.64]" in words

@@ -8,7 +8,9 @@ import pytest
 
 from quadrica.model import InputError, load
 from quadrica.model.data.dataset import Dataset
-from quadrica.model.document.fitting import replace_data
+from quadrica.model.data.origin import Origin
+from quadrica.model.data.rows import create_rows
+from quadrica.model.document.edits import replace_rows
 from quadrica.model.io.scenes import scene_file
 from quadrica.model.io.scenes.examples import load_example
 
@@ -22,8 +24,10 @@ def insert_pinned_rows(text):
 
 def save_rows(path, row_count=70_001, order="F"):
     values, rows = np.random.default_rng(0).normal(size=(row_count, 2)), np.arange(row_count)
-    data = Dataset(np.asarray(values, order=order), rows % 3, rows + 2, 3)
-    scene_file.save_scene(replace_data(load_example("case5"), data), path)
+    data = create_rows(
+        Dataset(np.asarray(values, order=order), rows % 3, 3), ("x1", "x2"), Origin(), rows + 2
+    )
+    scene_file.save_scene(replace_rows(load_example("case5"), data), path)
     return values
 
 

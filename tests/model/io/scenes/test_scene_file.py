@@ -62,7 +62,7 @@ def test_blank_priors_share_the_remainder():
 def test_removing_a_class_keeps_the_style_and_costs_of_the_others():
     scene = edits.remove_class(edits.set_costs(CASE5, [[0, 1, 2], [3, 0, 4], [5, 6, 0]]), 1)
     assert scene.classes == (CASE5.classes[0], CASE5.classes[2])
-    assert scene.costs == ((0, 2), (5, 0))
+    assert scene.rule.costs == ((0, 2), (5, 0))
     assert len(set(edits.add_class(scene, [0, 0]).names)) == 3
 
 
@@ -180,7 +180,7 @@ def test_the_format_1_fixture_opens_whole():
         ("a", "R&D", "c"),
         ("<=50K", "ω2", "third"),
     )
-    assert (scene.case.name, scene.rule, scene.costs[2], scene.points[1]) == (
+    assert (scene.case.name, scene.rule.name, scene.rule.costs[2], scene.points[1]) == (
         "diagonal",
         "linear",
         (4, 1, 0),
@@ -193,8 +193,17 @@ def test_the_format_1_fixture_opens_whole():
         (9, 9, 9),
     )
     assert scene.data.values[:2].tolist() == [[0, 0, 0], [1, 1, 1]]
-    assert (scene.data.labels.tolist(), scene.data.lines[-1], scene.data.skipped) == ([0, 1, 2] * 4, 13, 1)
-    assert (scene.fitted, scene.estimator.divisor, scene.estimator.shrinkage, scene.pinned.case.name) == (
+    assert (scene.data.labels.tolist(), scene.data.lines[-1], scene.rows.origin.skipped_count) == (
+        [0, 1, 2] * 4,
+        13,
+        1,
+    )
+    assert (
+        scene.fit.state,
+        scene.fit.estimator.divisor,
+        scene.fit.estimator.shrinkage,
+        scene.pinned.case.name,
+    ) == (
         "modified",
         "n",
         0.25,

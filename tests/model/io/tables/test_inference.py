@@ -4,18 +4,27 @@ import bz2
 import gzip
 
 import pytest
-from table_builders import CASES, CLEAN_HEADER, CLEAN_ROWS, build_csv, build_sav, get_rows, parse_content
+from table_builders import (
+    CASES,
+    CLEAN_HEADER,
+    CLEAN_ROWS,
+    build_csv,
+    build_sav,
+    get_rows,
+    parse_content,
+    prepare_table,
+)
 
 from quadrica.model import InputError
 from quadrica.model.io.tables.inference.labels import match_classes
-from quadrica.model.io.tables.inference.selection import SelectionOptions, select_rows
+from quadrica.model.io.tables.inference.selection import ColumnOptions
 from quadrica.model.io.tables.table import read_table
 
 LENGTH, WIDTH, KINDS = map(list, zip(*CLEAN_ROWS))
 
 
 def select_columns(**columns):
-    return select_rows(parse_content(build_csv([list(columns), *zip(*columns.values())])))
+    return prepare_table(parse_content(build_csv([list(columns), *zip(*columns.values())])))
 
 
 @pytest.mark.parametrize(
@@ -28,9 +37,9 @@ def select_columns(**columns):
     ],
 )
 def test_case_file_is_read_as_a_person_reads_it(file_name, label, feature_count, row_count, classes):
-    selection = select_rows(read_table(CASES / file_name))
-    assert (selection.data.label_name, set(selection.classes)) == (label, classes)
-    assert selection.data.values.shape == (row_count, feature_count)
+    selection = prepare_table(read_table(CASES / file_name))
+    assert (selection.rows.origin.label, set(selection.classes)) == (label, classes)
+    assert selection.rows.values.shape == (row_count, feature_count)
 
 
 @pytest.mark.parametrize(
@@ -46,22 +55,22 @@ def test_case_file_is_read_as_a_person_reads_it(file_name, label, feature_count,
     ],
 )
 def test_count_of_rows_is_not_a_feature(name, numbers, is_feature):
-    assert (name in select_columns(**{name: numbers}, p=LENGTH, kind=KINDS).features) == is_feature
+    assert (name in select_columns(**{name: numbers}, p=LENGTH, kind=KINDS).rows.columns) == is_feature
 
 
 def test_count_is_kept_if_it_is_the_only_feature():
-    assert select_columns(Tier=range(1, 13), kind=KINDS).features == ("Tier",)
+    assert select_columns(Tier=range(1, 13), kind=KINDS).rows.columns == ("Tier",)
 
 
 def test_class_beside_an_outcome_is_a_close_call():
     table = read_table(CASES / "class-named-predictor.csv")
     with pytest.raises(InputError, match='"survived", "class"'):
-        select_rows(table)
-    guess = select_rows(table, SelectionOptions(allows_close_calls=True))
-    assert (guess.data.label_name, guess.features) == ("survived", ("age", "fare"))
+        prepare_table(table)
+    guess = prepare_table(table, ColumnOptions(allows_close_calls=True))
+    assert (guess.rows.origin.label, guess.rows.columns) == ("survived", ("age", "fare"))
     with pytest.raises(InputError, match='"upgraded", "Class"'):
         select_columns(Class=["Eco", "Business", "Eco Plus"] * 4, p=LENGTH, upgraded=KINDS)
-    assert select_columns(sex=[0, 1] * 6, Class=KINDS, p=LENGTH).data.label_name == "Class"
+    assert select_columns(sex=[0, 1] * 6, Class=KINDS, p=LENGTH).rows.origin.label == "Class"
 
 
 @pytest.mark.parametrize("variant", ["red\u00a0fox", "red  fox", "red\u2009fox", "red fox\u200b"])
@@ -78,8 +87,8 @@ def test_labels_that_differ_in_spaces_are_one_class(variant, count):
 def test_single_quotes_enclose_cells(delimiter):
     cells = {"a": "'-1 o''clock'", "b": "'=b'"}
     rows = [[f"'{name}'" for name in CLEAN_HEADER], *([str(x), str(y), cells[k]] for x, y, k in CLEAN_ROWS)]
-    selection = select_rows(parse_content("\n".join(map(delimiter.join, rows))))
-    assert (selection.features, selection.classes) == (("length", "width"), ("-1 o'clock", "=b"))
+    selection = prepare_table(parse_content("\n".join(map(delimiter.join, rows))))
+    assert (selection.rows.columns, selection.classes) == (("length", "width"), ("-1 o'clock", "=b"))
 
 
 def test_apostrophes_within_labels_are_kept():
@@ -128,4 +137,4 @@ def test_declared_labels_stay_as_declared(file_format, classes):
         content = build_sav(
             CLEAN_HEADER, coded_rows, variable_value_labels={"kind": dict(enumerate(classes))}
         )
-    assert get_rows(select_rows(parse_content(content))) == rows
+    assert get_rows(prepare_table(parse_content(content))) == rows

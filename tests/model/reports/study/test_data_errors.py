@@ -7,18 +7,20 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scene_builders import build_scene_from_arrays
 from sklearn.datasets import load_breast_cancer, load_digits
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from quadrica.main import main
+from quadrica.model.analysis.results import Results
 from quadrica.model.analysis.row_diagnostics import diagnose_rows
-from quadrica.model.analysis.validation import build_chosen_scene, cross_validate_scene
-from quadrica.model.data.dataset import Dataset
-from quadrica.model.document import edits, row_edits
-from quadrica.model.estimation.procedure import parse_procedure
+from quadrica.model.analysis.validation import cross_validate_scene
+from quadrica.model.data.origin import RandomSplit
+from quadrica.model.document import edits
+from quadrica.model.document.tables.held_out import set_test_split
 from quadrica.model.plots.registry import create_plot
 from quadrica.model.plotting.style import Style
-from quadrica.model.reports.report import describe_fit_errors
+from quadrica.model.reports.report import describe_row_errors
 from quadrica.model.reports.write_up import wrap_command
 from quadrica.model.reports.writers.text import format_text
 from quadrica.model.sklearn import GaussianBayesClassifier
@@ -27,19 +29,18 @@ X, Y = load_breast_cancer(return_X_y=True)
 
 
 def fit_scene(values, case="3", select=None):
-    data = Dataset(values, Y.astype(np.uint8), np.arange(1, len(Y) + 1, dtype=np.uint32), 2)
     features = tuple(f"f{index}" for index in range(values.shape[1]))
-    return build_chosen_scene(data, ("a", "b"), features, parse_procedure(case, "n-1", 0, 0, select))
+    return build_scene_from_arrays(values, Y, case, "ab", features, select=select)
 
 
 def test_test_rows_have_their_own_rates_and_standard_error():
     scene = edits.set_costs(fit_scene(X[:, :3]), np.array([[0, 10], [1, 0]]))
-    scene = row_edits.apply_pool(scene, row_edits.split_rows(row_edits.get_pool(scene), 0.3, 1))
-    is_test, priors = scene.pool.flags > 0, scene.classifier.priors
+    scene = set_test_split(scene, RandomSplit(0.3, 1))
+    is_test, priors = scene.rows.flags > 0, scene.classifier.priors
     posteriors = LinearDiscriminantAnalysis().fit(X[~is_test, :3], Y[~is_test]).predict_proba(X[is_test, :3])
     is_wrong = (posteriors[:, 1] > 10 * posteriors[:, 0]) != Y[is_test]
     losses = [cost * is_wrong[Y[is_test] == label] for label, cost in enumerate((10, 1))]
-    text = format_text(describe_fit_errors(scene))
+    text = format_text(describe_row_errors(Results(scene)))
     assert (
         re.search(r"Test rows, with.*?Sensitivity +(\S+)", text, re.DOTALL)[1]
         == f"{1 - losses[1].mean():.1%}"
@@ -49,7 +50,9 @@ def test_test_rows_have_their_own_rates_and_standard_error():
 
 
 def test_feature_that_varies_in_one_row_is_named():
-    text = format_text(describe_fit_errors(fit_scene(np.column_stack([X[:, :2], np.arange(len(X)) == 7]))))
+    text = format_text(
+        describe_row_errors(Results(fit_scene(np.column_stack([X[:, :2], np.arange(len(X)) == 7]))))
+    )
     assert '"f2" varies in one row only' in text
     assert "n/a is not compared" in text
 

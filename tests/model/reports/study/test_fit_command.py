@@ -5,11 +5,12 @@ import shlex
 import numpy as np
 import pytest
 from row_builders import write_birds
+from scene_builders import set_rows_excluded
 
 from quadrica.main import main
 from quadrica.model import load
 from quadrica.model.document import edits, row_edits
-from quadrica.model.document.fitting import refit_classes
+from quadrica.model.document.fitting import refit_scene
 from quadrica.model.io.scenes.scene_file import parse_scene, serialise_scene
 from quadrica.model.reports.study.fit_command import format_fit_command
 from quadrica.model.reports.study.methods import format_methods
@@ -48,9 +49,9 @@ def test_invalid_exclusion_is_refused(birds, capfd, lines, message):
     "options", ["", "--test-where 'year>=2005'", "--test-fraction 0.07 --seed 4", "--test birds.csv"]
 )
 def test_fit_command_repeats_the_test_set_and_later_exclusions(birds, options):
-    scene = row_edits.set_excluded(fit_scene(f"{FIT} {options}"), np.array([10, 80]), True)
+    scene = set_rows_excluded(fit_scene(f"{FIT} {options}"), np.array([10, 80]), True)
     repeated = fit_scene(format_fit_command(scene))
-    assert repeated.pool == scene.pool
+    assert repeated.rows == scene.rows
     assert repeated.classifier.means == pytest.approx(scene.classifier.means)
 
 
@@ -70,7 +71,7 @@ def test_painted_rows_have_no_fit_command(birds):
 def test_manual_edits_are_saved_and_stated_and_have_no_fit_command(birds, options, edit, phrase):
     scene = fit_scene(f"{FIT} {options}")
     assert phrase not in format_methods(scene)
-    edited = refit_classes(edit(scene), scene.estimator)
+    edited = refit_scene(edit(scene))
     reopened = parse_scene(serialise_scene(edited).decode())
     assert (reopened == edited, phrase in format_methods(reopened)) == (True, True)
     assert format_fit_command(reopened) is None

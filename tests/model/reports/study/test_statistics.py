@@ -1,7 +1,5 @@
 """Statements about fitted rows claim no more than the rows show."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from pytest import approx
@@ -10,6 +8,8 @@ from scipy import stats
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from quadrica.model import Classifier, fit
+from quadrica.model.analysis.results import Results
+from quadrica.model.document import edits
 from quadrica.model.document.edits import set_priors
 from quadrica.model.estimation.validation.rates import compute_class_rates, compute_error_rate
 from quadrica.model.reports.report import build_fit_report, describe_boundaries, describe_errors
@@ -26,7 +26,7 @@ def draw_rows(row_count, feature_count, seed=0):
 def test_headline_ignores_a_class_with_no_prior():
     values = np.array([0, 1, 2, 11, 10, 11, 12, 13, 20, 21, 22, 23.0])[:, None]
     scene = set_priors(build_scene_from_arrays(values, np.repeat([0, 1, 2], 4), case=3), [0.5, 0.5, 0])
-    text = format_text(build_fit_report(scene, is_full=False))
+    text = format_text(build_fit_report(Results(scene), is_full=False))
     assert text.startswith("Leave-one-out error 12.5%")  # ½·¼ + ½·0
     assert "Unweighted, 5 of 12 rows" in text
 
@@ -49,19 +49,19 @@ def test_counted_false_positive_rate_is_compared_with_alpha(is_gaussian, verdict
     values, labels = draw_rows(2000, 1)
     values = values if is_gaussian else (values > 1) * 1.0
     scene = build_scene_from_arrays(values, labels, case=3)
-    scene = replace(scene, operating_point=OperatingPoint("neyman-pearson", 0.05))
-    assert verdict in format_text(build_fit_report(scene, is_full=False))
+    scene = edits.set_rule(scene, operating_point=OperatingPoint("neyman-pearson", 0.05))
+    assert verdict in format_text(build_fit_report(Results(scene), is_full=False))
 
 
 def test_light_tails_and_discrete_features_are_named():
     values, labels = draw_rows(10_000, 2)
     values[:, 1] = np.arange(10_000) // 2 % 2
-    text = format_text(describe_assumptions(build_scene_from_arrays(values, labels)))
+    text = format_text(describe_assumptions(Results(build_scene_from_arrays(values, labels))))
     assert "fewer distant rows" in text and 'not Gaussian: "feature 1".' in text
 
 
 def test_gaussian_rows_of_many_features_are_not_called_light_tailed():
-    text = format_text(describe_assumptions(build_scene_from_arrays(*draw_rows(3000, 250))))
+    text = format_text(describe_assumptions(Results(build_scene_from_arrays(*draw_rows(3000, 250)))))
     assert "No class has more or fewer" in text
 
 
@@ -69,7 +69,7 @@ def test_box_test_never_claims_equality():
     values, labels = draw_rows(200, 1)
     values = stats.zscore(values[::2]).repeat(2, axis=0) * np.where(labels, 1.33, 1)[:, None]
     assert 0.001 < stats.bartlett(values[::2, 0], values[1::2, 0]).pvalue < 0.01
-    text = format_text(describe_assumptions(build_scene_from_arrays(values, labels)))
+    text = format_text(describe_assumptions(Results(build_scene_from_arrays(values, labels))))
     assert "some evidence that the covariances differ" in text
 
 
@@ -77,7 +77,7 @@ def test_box_test_never_claims_equality():
 def test_a_rounded_sum_is_named(decimals, is_named):
     values, labels = draw_rows(100, 4)
     values[:, 3] = (values[:, 0] + values[:, 1]).round(decimals)
-    text = format_text(describe_canonical_analysis(build_scene_from_arrays(values, labels)))
+    text = format_text(describe_canonical_analysis(Results(build_scene_from_arrays(values, labels))))
     assert ('< 0.001): "feature 0", "feature 1", "feature 3".' in text) == is_named
 
 
@@ -86,7 +86,7 @@ def test_integrals_over_fitted_classes_are_labelled():
     model = fit(values, labels)
     assert (model.error().basis, model.select_features([0]).error().basis) == ("model-implied",) * 2
     assert Classifier(model.means, model.covariances).error().basis == "true"
-    text = format_text(describe_errors(build_scene_from_arrays(values, labels)))
+    text = format_text(describe_errors(Results(build_scene_from_arrays(values, labels))))
     assert "Operating point: least expected cost (model-implied)" in text
 
 

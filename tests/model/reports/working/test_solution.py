@@ -8,12 +8,14 @@ from oracles import I2, MARKUP_NAMES, build_classifier, build_scene, compute_log
 from pytest import approx
 from scene_builders import get_report_json
 
+from quadrica.model.analysis.pairs import list_pairs
+from quadrica.model.analysis.results import Results
 from quadrica.model.geometry.boundary_visibility import compute_boundary_visibility
 from quadrica.model.geometry.conics import compute_boundary
 from quadrica.model.io.scenes.examples import EXAMPLES, load_example
 from quadrica.model.reports.report import build_scene_report
 from quadrica.model.reports.working.discriminants import describe_discriminants, describe_simplifications
-from quadrica.model.reports.working.equations import describe_boundary, list_pairs
+from quadrica.model.reports.working.equations import describe_boundary
 from quadrica.model.reports.working.solution import describe_solution
 from quadrica.model.reports.writers.latex import format_latex
 from quadrica.model.reports.writers.text import format_text
@@ -164,11 +166,11 @@ def build_scene_with_markup_names():
 
 
 def test_names_stay_text_in_latex():
-    latex = format_latex(build_scene_report(build_scene_with_markup_names()))
+    latex = format_latex(build_scene_report(Results(build_scene_with_markup_names())))
     for escaped in (r"\textless{}=50K", r"set \{a\}", r"R\&D", r"50\%\_a", r"\textless{}b\textgreater{}x"):
         assert escaped in latex
     assert r"$x_{2} = 3.514 - 1.125\,x_{1} + 0.1875\,x_{1}^{2}$" in format_latex(
-        build_scene_report(load_example("parabola"))
+        build_scene_report(Results(load_example("parabola")))
     )
 
 
@@ -192,7 +194,7 @@ def test_latex_compiles_with_amsmath(tmp_path):
         build_scene_with_markup_names(),
         build_scene(np.eye(2, 12), priors=[0, 1], points=[[50] * 12]),
     ]
-    body = "".join(format_latex(build_scene_report(scene)) for scene in scenes)
+    body = "".join(format_latex(build_scene_report(Results(scene))) for scene in scenes)
     assert b"Output written" in compile_latex(body, tmp_path)
 
 
@@ -203,4 +205,4 @@ def test_latex_for_four_features_stays_on_the_page(tmp_path):
     features = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
     covariances = (roots.transpose(0, 2, 1) @ roots).tolist()
     scene = build_scene(generator.normal(size=(4, 4)), covariances, features=features, points=[[1, 2, 3, 4]])
-    assert b"Overfull" not in compile_latex(format_latex(build_scene_report(scene)), tmp_path)
+    assert b"Overfull" not in compile_latex(format_latex(build_scene_report(Results(scene))), tmp_path)

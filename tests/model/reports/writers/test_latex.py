@@ -10,6 +10,7 @@ import pypdfium2
 import pytest
 from oracles import build_scene
 
+from quadrica.model.analysis.results import Results
 from quadrica.model.reports.blocks import Paragraph, TableBlock, typeset_matrix
 from quadrica.model.reports.report import build_scene_report
 from quadrica.model.reports.writers.latex import format_latex
@@ -46,7 +47,9 @@ def read_pdf_text(directory):
 def format_report(names):
     means = np.eye(len(names))
     return format_latex(
-        build_scene_report(build_scene(means, names=names, features=names, points=[means[0].tolist()]))
+        build_scene_report(
+            Results(build_scene(means, names=names, features=names, points=[means[0].tolist()]))
+        )
     )
 
 
@@ -98,13 +101,19 @@ def test_report_fits_the_page(tmp_path, class_count, feature_count, scale):
     roots = generator.normal(size=(class_count, feature_count, 2 * feature_count)) * scale
     means = generator.normal(size=(class_count, feature_count)) * scale * 30
     scene = build_scene(means, roots @ roots.transpose(0, 2, 1), points=[means[0].tolist()])
-    assert re.findall("Overfull.*", compile_fragment(format_latex(build_scene_report(scene)), tmp_path)) == []
+    assert (
+        re.findall("Overfull.*", compile_fragment(format_latex(build_scene_report(Results(scene))), tmp_path))
+        == []
+    )
 
 
 def test_hypersphere_with_many_features_fits_the_page(tmp_path):
     means = np.random.default_rng(0).normal(size=(2, 30))
     scene = build_scene(means, [np.eye(30), 2 * np.eye(30)], points=[means[0].tolist()])
-    assert re.findall("Overfull.*", compile_fragment(format_latex(build_scene_report(scene)), tmp_path)) == []
+    assert (
+        re.findall("Overfull.*", compile_fragment(format_latex(build_scene_report(Results(scene))), tmp_path))
+        == []
+    )
 
 
 def test_largest_matrix_fits_the_page_with_every_entry(tmp_path):

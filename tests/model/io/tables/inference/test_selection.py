@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from table_builders import CASES, CLEAN_ROWS, CLEAN_TEXT, build_csv, get_rows, parse_content
+from table_builders import CASES, CLEAN_ROWS, CLEAN_TEXT, build_csv, get_rows, parse_content, prepare_table
 
 from quadrica.model import InputError
 from quadrica.model.io.tables.class_files import read_tables
-from quadrica.model.io.tables.inference.selection import SelectionOptions, select_rows
+from quadrica.model.io.tables.inference.selection import ColumnOptions
 from quadrica.model.io.tables.table import read_table
 
 LENGTH, WIDTH, NAMES = map(list, zip(*CLEAN_ROWS))
@@ -37,20 +37,20 @@ def build_table(has_header=True, **columns):
     ],
 )
 def test_case_file_gives_clean_rows(file_name, classes, skipped_count, note):
-    selection, names = select_rows(read_table(CASES / file_name)), dict(zip("ab", classes.split()))
+    selection, names = prepare_table(read_table(CASES / file_name)), dict(zip("ab", classes.split()))
     assert get_rows(selection) == [(length, width, names[kind]) for length, width, kind in CLEAN_ROWS]
-    assert selection.data.skipped == skipped_count
+    assert selection.rows.origin.skipped_count == skipped_count
     assert note in " ".join(selection.notes)
 
 
 def test_table_without_a_label_is_refused():
     with pytest.raises(InputError, match=r"No column has a few repeated values.*one file for each class"):
-        select_rows(read_table(CASES / "class-a.txt"))
+        prepare_table(read_table(CASES / "class-a.txt"))
 
 
 def test_y_beside_x_is_a_coordinate():
-    selection = select_rows(read_table(CASES / "x-y-cluster.csv"))
-    assert (selection.data.label_name, selection.features) == ("grp", ("x", "y"))
+    selection = prepare_table(read_table(CASES / "x-y-cluster.csv"))
+    assert (selection.rows.origin.label, selection.rows.columns) == ("grp", ("x", "y"))
 
 
 @pytest.mark.parametrize(
@@ -69,9 +69,9 @@ def test_y_beside_x_is_a_coordinate():
     ],
 )
 def test_clear_label_is_inferred(columns, label):
-    selection = select_rows(build_table(**columns))
-    assert selection.data.label_name == label
-    assert "code" not in selection.features
+    selection = prepare_table(build_table(**columns))
+    assert selection.rows.origin.label == label
+    assert "code" not in selection.rows.columns
 
 
 @pytest.mark.parametrize(
@@ -88,12 +88,12 @@ def test_clear_label_is_inferred(columns, label):
 def test_close_call_for_label_is_refused_with_its_candidates(columns, candidates):
     table = build_table(**columns)
     with pytest.raises(InputError, match="label could be") as error:
-        select_rows(table)
+        prepare_table(table)
     assert [remedy.settings["label"] for remedy in error.value.remedies] == candidates
-    guessed = select_rows(table, SelectionOptions(allows_close_calls=True))
-    assert (guessed.data.label_name, len(guessed.close_calls)) == (candidates[0], 1)
-    excluded = SelectionOptions(excluded=[table.find_column(candidates[0])])
-    assert select_rows(table, excluded).data.label_name == candidates[1]
+    guessed = prepare_table(table, ColumnOptions(allows_close_calls=True))
+    assert (guessed.rows.origin.label, len(guessed.close_calls)) == (candidates[0], 1)
+    excluded = ColumnOptions(excluded=[table.find_column(candidates[0])])
+    assert prepare_table(table, excluded).rows.origin.label == candidates[1]
 
 
 @pytest.mark.parametrize(
@@ -107,17 +107,20 @@ def test_close_call_for_label_is_refused_with_its_candidates(columns, candidates
     ids=["small", "narrow", "related to the class", "rounded"],
 )
 def test_integer_measurements_stay_features(values):
-    assert select_rows(build_table(False, a=values, b=LENGTH, c=NAMES)).features == ("column 1", "column 2")
+    assert prepare_table(build_table(False, a=values, b=LENGTH, c=NAMES)).rows.columns == (
+        "column 1",
+        "column 2",
+    )
 
 
 @pytest.mark.parametrize(("has_header", "values"), [(True, IDS), (False, [value // 10 for value in IDS])])
 def test_close_call_for_identifier_is_refused_with_working_remedies(has_header, values):
     table = build_table(has_header, record=values, p=LENGTH, kind=NAMES)
     with pytest.raises(InputError, match="ids or measurements") as error:
-        select_rows(table)
+        prepare_table(table)
     exclude, keep = (table.find_columns(*remedy.settings.values()) for remedy in error.value.remedies)
-    assert select_rows(table, SelectionOptions(excluded=exclude)).features == table.names[1:2]
-    assert select_rows(table, SelectionOptions(features=keep)).features == table.names[:2]
+    assert prepare_table(table, ColumnOptions(excluded=exclude)).rows.columns == table.names[1:2]
+    assert prepare_table(table, ColumnOptions(features=keep)).rows.columns == table.names[:2]
 
 
 def test_redundant_features_are_dropped_unless_requested():
@@ -130,28 +133,28 @@ def test_redundant_features_are_dropped_unless_requested():
         near=total + np.array(FLAGS) * 1e-4,
         kind=NAMES,
     )
-    selection = select_rows(table)
-    assert (selection.features, selection.dropped_features) == (("p", "q", "near"), ("total", "inches"))
-    assert select_rows(table, SelectionOptions(features=[0, 1, 2])).features == ("total", "p", "q")
+    selection = prepare_table(table)
+    assert (selection.rows.columns, selection.fit.dropped) == (("p", "q", "near"), ("total", "inches"))
+    assert prepare_table(table, ColumnOptions(features=[0, 1, 2])).rows.columns == ("total", "p", "q")
 
 
 def test_missing_cell_in_dropped_feature_skips_no_row():
     assert (
-        get_rows(select_rows(build_table(p=LENGTH, q=WIDTH, c=["", *[0.1] * 11], kind=NAMES))) == CLEAN_ROWS
+        get_rows(prepare_table(build_table(p=LENGTH, q=WIDTH, c=["", *[0.1] * 11], kind=NAMES))) == CLEAN_ROWS
     )
 
 
 def test_labels_are_sorted_naturally_and_kept_as_typed():
-    selection = select_rows(parse_content("x,class\n.5, None \n2,Mild\n3,w10\n4,w2\n5,10\n6,-1\n7,2\n"))
+    selection = prepare_table(parse_content("x,class\n.5, None \n2,Mild\n3,w10\n4,w2\n5,10\n6,-1\n7,2\n"))
     assert selection.classes == ("-1", "2", "10", "Mild", "None", "w2", "w10")
 
 
 def test_labels_that_differ_in_case_are_refused_with_working_remedies():
     table = parse_content("x,class\n.5,Aa\n2,AA\n3,AA\n4,b\n")
     with pytest.raises(InputError, match='"AA" and "Aa"') as error:
-        select_rows(table)
+        prepare_table(table)
     classes = [
-        select_rows(table, SelectionOptions(**remedy.settings)).classes for remedy in error.value.remedies
+        prepare_table(table, ColumnOptions(**remedy.settings)).classes for remedy in error.value.remedies
     ]
     assert classes == [("AA", "b"), ("AA", "Aa", "b")]
 
@@ -172,29 +175,36 @@ def test_labels_that_differ_in_case_are_refused_with_working_remedies():
 )
 def test_missing_value_codes(row, missing_values, skipped_count):
     assert (
-        select_rows(parse_content(CLEAN_TEXT + row, missing_values=missing_values)).data.skipped
+        prepare_table(
+            parse_content(CLEAN_TEXT + row, missing_values=missing_values)
+        ).rows.origin.skipped_count
         == skipped_count
     )
 
 
 def test_conventional_code_near_the_other_values_is_a_value():
-    assert select_rows(build_table(age=[99, 41, 67, 55, 80, 23] * 2, p=LENGTH, kind=NAMES)).data.skipped == 0
+    assert (
+        prepare_table(
+            build_table(age=[99, 41, 67, 55, 80, 23] * 2, p=LENGTH, kind=NAMES)
+        ).rows.origin.skipped_count
+        == 0
+    )
 
 
 def test_negative_code_in_a_wide_nonnegative_column_is_missing():
     table = build_table(mass=[-999, 9, 1192, 55, 480, 23] * 2, p=LENGTH, kind=NAMES)
-    assert select_rows(table).data.skipped == 2
+    assert prepare_table(table).rows.origin.skipped_count == 2
 
 
 def test_zero_as_missing_value_code_keeps_class_zero():
     table = parse_content("x,class\n1.5,0\n0,0\n2.5,1\n3.5,2\n", missing_values=("0",))
-    assert get_rows(select_rows(table)) == [(1.5, "0"), (2.5, "1"), (3.5, "2")]
+    assert get_rows(prepare_table(table)) == [(1.5, "0"), (2.5, "1"), (3.5, "2")]
 
 
 def test_class_files_are_aligned_by_column_name(tmp_path):
     (tmp_path / "a.csv").write_bytes(build_csv([("p", "q"), *zip(LENGTH[:6], WIDTH[:6])]))
     (tmp_path / "b.txt").write_bytes(build_csv([("Q", "p"), *zip(WIDTH[6:], LENGTH[6:]), ("x", 1)], " "))
-    selection = select_rows(read_tables([tmp_path / "a.csv", tmp_path / "b.txt"]))
+    selection = prepare_table(read_tables([tmp_path / "a.csv", tmp_path / "b.txt"]))
     assert get_rows(selection) == CLEAN_ROWS
     assert 'line 8 of b.txt has "x" for "q"' in selection.notes[-1]
     with pytest.raises(InputError, match="same columns"):
@@ -207,8 +217,8 @@ def test_files_with_their_own_labels_are_a_close_call(tmp_path):
     (tmp_path / "more.csv").write_text(CLEAN_TEXT)
     table = read_tables([CASES / "clean.csv", tmp_path / "more.csv"])
     with pytest.raises(InputError, match='"file", "kind"'):
-        select_rows(table)
-    assert get_rows(select_rows(table, SelectionOptions(label=2))) == CLEAN_ROWS * 2
+        prepare_table(table)
+    assert get_rows(prepare_table(table, ColumnOptions(label=2))) == CLEAN_ROWS * 2
 
 
 def test_column_list_may_contain_names_with_commas():

@@ -2,10 +2,9 @@
 
 import numpy as np
 import pytest
-from table_builders import CLEAN_ROWS, CLEAN_TEXT, build_csv, get_rows, parse_content
+from table_builders import CLEAN_ROWS, CLEAN_TEXT, build_csv, get_rows, parse_content, prepare_table
 
 from quadrica.model import InputError
-from quadrica.model.io.tables.inference.selection import select_rows
 from quadrica.model.io.tables.readers import delimited
 from quadrica.model.io.tables.table import read_table
 
@@ -80,15 +79,15 @@ VARIANTS = {
 @pytest.mark.parametrize("name", VARIANTS)
 def test_variant_reads_like_clean_table(name, chunk_length, monkeypatch):
     monkeypatch.setattr(delimited, "CHUNK_LENGTH", chunk_length)
-    selection = select_rows(parse_content(VARIANTS[name]))
-    assert (get_rows(selection), selection.data.skipped) == (ROWS, 0)
-    assert selection.features == ("size", "depth") or name.endswith(("no header", "numbered header"))
+    selection = prepare_table(parse_content(VARIANTS[name]))
+    assert (get_rows(selection), selection.rows.origin.skipped_count) == (ROWS, 0)
+    assert selection.rows.columns == ("size", "depth") or name.endswith(("no header", "numbered header"))
 
 
 def test_skipped_rows_are_reported_with_line_numbers():
     invalid = ",1,café\nNaN,2,café\n3,1,\n?,1,café\n1,#N/A,café\n1,2,NA\n\n1,2O,café\n1,2,café,9\n"
-    selection = select_rows(parse_content(CLEAN + invalid))
-    assert (get_rows(selection), selection.data.skipped) == (ROWS, 8)
+    selection = prepare_table(parse_content(CLEAN + invalid))
+    assert (get_rows(selection), selection.rows.origin.skipped_count) == (ROWS, 8)
     assert 'lines 7, 8, 9, 10, 11, 12, 14, 15 (line 14 has "2O" for "depth"' in selection.notes[-1]
 
 
@@ -96,29 +95,29 @@ def test_skipped_rows_are_reported_with_line_numbers():
     "row", ["1.5,,", ",,a", ",2.5,", "NA,NA,b", "1.5", "lost,lost,a", "<0.1,2.5,a", "x,y,2.5,a"]
 )
 def test_incomplete_first_row_is_counted(row):
-    selection = select_rows(parse_content(CLEAN_TEXT.replace("\n", f"\n{row}\n", 1)))
-    assert (get_rows(selection), selection.data.skipped) == (CLEAN_ROWS, 1)
-    assert selection.features == ("length", "width")
+    selection = prepare_table(parse_content(CLEAN_TEXT.replace("\n", f"\n{row}\n", 1)))
+    assert (get_rows(selection), selection.rows.origin.skipped_count) == (CLEAN_ROWS, 1)
+    assert selection.rows.columns == ("length", "width")
 
 
 @pytest.mark.parametrize("row", ["4,5,b,9", "4,5,b,,,9", '4,5,"b",,,,,,,,9', "4,5,b" + "," * 500 + "x"])
 def test_value_beyond_last_column_marks_row_overlong(row):
     table = parse_content(f"{CLEAN_TEXT}{row}\n4,5,b,,,,,\n")
     assert table.lines[table.is_overlong].tolist() == [14]
-    assert "line 14 has too many cells" in select_rows(table).notes[-1]
+    assert "line 14 has too many cells" in prepare_table(table).notes[-1]
 
 
 @pytest.mark.parametrize("labels", [["Average", "SD"], ["Mittelwert"], ["Min", "Max", "Std. Dev."]])
 def test_final_summary_rows_are_not_classes(labels):
-    selection = select_rows(parse_content(CLEAN_TEXT + "".join(f"\n4.1,5,{label}" for label in labels)))
-    assert (get_rows(selection), selection.data.skipped) == (CLEAN_ROWS, len(labels))
+    selection = prepare_table(parse_content(CLEAN_TEXT + "".join(f"\n4.1,5,{label}" for label in labels)))
+    assert (get_rows(selection), selection.rows.origin.skipped_count) == (CLEAN_ROWS, len(labels))
 
 
 def test_years_are_a_header_and_a_total_is_not_a_class():
-    selection = select_rows(
+    selection = prepare_table(
         parse_content(CLEAN_TEXT.replace("length,width,kind", "2019,2020,site") + "43.1,55,Total")
     )
-    assert (get_rows(selection), selection.features, selection.data.skipped) == (
+    assert (get_rows(selection), selection.rows.columns, selection.rows.origin.skipped_count) == (
         CLEAN_ROWS,
         ("2019", "2020"),
         1,
@@ -126,8 +125,8 @@ def test_years_are_a_header_and_a_total_is_not_a_class():
 
 
 def test_line_numbers_count_quoted_line_breaks():
-    selection = select_rows(parse_content('x,note,class\n1,"two\nlines",a\n2,,b\n3,5" pipe,a\nNA,,b\n'))
-    assert (selection.data.lines.tolist(), selection.data.skipped) == ([2, 4, 5], 1)
+    selection = prepare_table(parse_content('x,note,class\n1,"two\nlines",a\n2,,b\n3,5" pipe,a\nNA,,b\n'))
+    assert (selection.rows.lines.tolist(), selection.rows.origin.skipped_count) == ([2, 4, 5], 1)
     assert "line 6" in selection.notes[-1]
 
 
@@ -137,9 +136,9 @@ def test_line_numbers_count_quoted_line_breaks():
 )
 def test_ambiguous_decimal_mark_is_refused_with_working_remedies(text, point, comma):
     with pytest.raises(InputError, match="Line 2") as error:
-        select_rows(parse_content(text))
+        prepare_table(parse_content(text))
     tables = [parse_content(text, **remedy.settings) for remedy in error.value.remedies]
-    assert [select_rows(table).data.values[0, 0] for table in tables] == [point, comma]
+    assert [prepare_table(table).rows.values[0, 0] for table in tables] == [point, comma]
     assert "--" not in str(error.value)
 
 
@@ -148,7 +147,7 @@ def test_percentages_are_fractions():
     assert parse_content(text).columns[0].numbers.tolist() == [0.123, -0.05, 0]
     assert parse_content(text, percent="number").columns[0].numbers.tolist() == [12.3, -5, 0]
     with pytest.raises(InputError, match="per cent sign on line 2, but not in every cell"):
-        select_rows(parse_content(text + "14;a\n"))
+        prepare_table(parse_content(text + "14;a\n"))
 
 
 @pytest.mark.parametrize(
@@ -178,7 +177,7 @@ def test_undecodable_text_is_refused(encoding, labels):
 )
 def test_unusable_file_is_refused_with_its_cause(content, cause):
     with pytest.raises(InputError, match=cause):
-        select_rows(parse_content(content))
+        prepare_table(parse_content(content))
 
 
 def test_size_limits_are_checked_before_parsing(tmp_path):
@@ -202,7 +201,7 @@ def test_transposed_table_reads_like_clean_table(label_position, title):
     *rows, labels = np.array([("length", "width", "kind"), *CLEAN_ROWS]).T.tolist()
     rows.insert(label_position, labels)
     content = title.encode() + build_csv(rows)
-    assert get_rows(select_rows(parse_content(content, transpose=True))) == CLEAN_ROWS
+    assert get_rows(prepare_table(parse_content(content, transpose=True))) == CLEAN_ROWS
     with pytest.raises(InputError) as error:
-        select_rows(parse_content(content))
+        prepare_table(parse_content(content))
     assert error.value.remedies[0].settings == {"transpose": True}

@@ -21,11 +21,12 @@ from table_builders import (
     build_zip,
     get_rows,
     parse_content,
+    prepare_table,
 )
 
 from quadrica.model import InputError
 from quadrica.model.errors import LimitError
-from quadrica.model.io.tables.inference.selection import SelectionOptions, select_rows
+from quadrica.model.io.tables.inference.selection import ColumnOptions
 from quadrica.model.io.tables.readers import archives
 
 CLEAN_SHEET = [CLEAN_HEADER, *CLEAN_ROWS]
@@ -35,7 +36,7 @@ CODED_ROWS = [(*values, str(code)) for values, code in zip(MATRIX.tolist(), CODE
 
 
 def read_rows(content, **options):
-    return get_rows(select_rows(parse_content(content, **options)))
+    return get_rows(prepare_table(parse_content(content, **options)))
 
 
 def replace_members(content, replacements):
@@ -96,10 +97,10 @@ def test_merged_label_applies_to_each_row():
 def test_formulas_without_values_are_named():
     rows = [["length", "ratio", "width", "kind"], *([row[0], "=A2/C2", *row[1:]] for row in CLEAN_ROWS)]
     table = parse_content(build_workbook({"Data": rows}))
-    for options in (SelectionOptions(), SelectionOptions(label=3, features=[0, 1])):
+    for options in (ColumnOptions(), ColumnOptions(label=3, features=[0, 1])):
         with pytest.raises(InputError, match=r'"ratio" have no stored values.*save it again'):
-            select_rows(table, options)
-    assert get_rows(select_rows(table, SelectionOptions(excluded=[1]))) == CLEAN_ROWS
+            prepare_table(table, options)
+    assert get_rows(prepare_table(table, ColumnOptions(excluded=[1]))) == CLEAN_ROWS
 
 
 @pytest.mark.parametrize("sheet", ["Data", "Other"])
@@ -185,15 +186,18 @@ def test_arff_quotes_comments_and_sparse_rows():
 3.5\tsouth\t7\thigh
 ?,south,1,high, {2}
 """
-    selection = select_rows(parse_content(text))
+    selection = prepare_table(parse_content(text))
     assert get_rows(selection) == [
         (1.5, 2, "it's, low"),
         (2.5, 0, "high"),
         (0, 4, "it's, low"),
         (3.5, 7, "high"),
     ]
-    assert (selection.features, selection.data.lines.tolist()) == (("petal length", "width"), [9, 10, 12, 13])
-    assert selection.data.skipped == 1
+    assert (selection.rows.columns, selection.rows.lines.tolist()) == (
+        ("petal length", "width"),
+        [9, 10, 12, 13],
+    )
+    assert selection.rows.origin.skipped_count == 1
 
 
 def test_keel_output_attribute_is_the_label():
@@ -245,5 +249,5 @@ def test_spss_value_labels_name_classes_and_user_missing_values_are_skipped():
     content = build_sav(
         CLEAN_HEADER, rows, variable_value_labels={"kind": {1: "a", 2: "b"}}, missing_ranges={"length": [77]}
     )
-    selection = select_rows(parse_content(content))
-    assert (get_rows(selection), selection.data.skipped) == (CLEAN_ROWS, 1)
+    selection = prepare_table(parse_content(content))
+    assert (get_rows(selection), selection.rows.origin.skipped_count) == (CLEAN_ROWS, 1)

@@ -19,9 +19,10 @@ from table_builders import (
     build_sav,
     build_zip,
     parse_content,
+    prepare_table,
 )
 
-from quadrica.model.io.tables.inference.selection import SelectionOptions, select_rows
+from quadrica.model.io.tables.inference.selection import ColumnOptions
 
 SPARSE_ARFF = (
     "@relation r\n@attribute 'a b' real\n@attribute c {x,y}\n@data\n{0 1.5}\n{0 2,1 y},{2}\n{0 4.5}\n3,'y'\n"
@@ -32,8 +33,8 @@ SHAPES = st.sampled_from(
 
 
 def has_valid_rows(content):
-    selection = select_rows(parse_content(content), SelectionOptions(allows_close_calls=True))
-    return np.isfinite(selection.data.values).all() and len(selection.classes) > 1
+    selection = prepare_table(parse_content(content), ColumnOptions(allows_close_calls=True))
+    return np.isfinite(selection.rows.values).all() and len(selection.classes) > 1
 
 
 def generate_arrays(data_types):

@@ -1,0 +1,60 @@
+"""The record of how a scene's classes relate to rows."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+from ..data.origin import Encoding
+from ..estimation.estimator import Estimator
+from ..estimation.fitting import StepwiseOrder
+from ..estimation.procedure import SETTINGS
+from ..validation import check_keywords
+
+
+class FitState(StrEnum):
+    """Each value is its spelling in a scene file."""
+
+    TYPED = "no"
+    FITTED = "yes"
+    """The classes are the estimate from the scene's rows."""
+    MODIFIED = "modified"
+    """They were, and have been edited since."""
+    DETACHED = "detached"
+    """The rows that they were estimated from are gone."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    """How the classes were, or would be, fitted. The case is the scene's.
+
+    Attributes:
+        automatic: The settings that were chosen from the rows; see `Procedure`.
+        stepwise: The result of the selection, while the rows hold the columns that it chose from.
+        encodings: For each column of the rows that is not simply the table's column of that name, its source.
+        read_options: The options with which the table was read that differ from their defaults, as the
+            command line spells them. The value of a flag is "".
+        dropped: The names of the redundant columns that were left out. They are neither saved nor compared.
+    """
+
+    state: FitState = FitState.TYPED
+    estimator: Estimator = field(default_factory=Estimator)
+    automatic: frozenset[str] = frozenset()
+    stepwise: StepwiseOrder = ()
+    encodings: frozendict[str, Encoding] = frozendict()
+    read_options: frozendict[str, str] = frozendict()
+    dropped: tuple[str, ...] = field(default=(), compare=False)
+
+    def __post_init__(self) -> None:
+        check_keywords([self.state], list(FitState), "state of a fit")
+        check_keywords(self.automatic, SETTINGS, "chosen setting")
+
+    def select_columns(self, columns: Iterable[str]) -> Fit:
+        """Return this record with the encodings of `columns` alone."""
+        return replace(
+            self,
+            encodings=frozendict({name: self.encodings[name] for name in columns if name in self.encodings}),
+        )
+
+    def get_encoding(self, feature: str) -> Encoding:
+        """Return the source of `feature` in a table."""
+        return self.encodings.get(feature) or Encoding(feature)

@@ -1,0 +1,1 @@
+"""Results as JSON values and as numeric tables."""
