@@ -1,6 +1,5 @@
-"""Starts Qt, with or without a window."""
+"""Starts the window."""
 
-import os
 import signal
 import sys
 import traceback
@@ -11,29 +10,14 @@ from types import TracebackType
 
 from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
 from quadrica.model.document.scene import Scene
 from quadrica.model.reports.digits import DIGIT_COUNTS, set_digit_count
 
+from .rendering.application import get_application as get_application
 lazy from .main_window import MainWindow
 lazy from .theme import apply_saved_theme
-
-
-def get_application(*, headless: bool = False) -> QApplication:
-    """Return the QApplication, creating it on the first call. A `headless` one needs no display."""
-    existing = QApplication.instance()
-    if isinstance(existing, QApplication):
-        return existing
-    # Windows and macOS need no display to start, and only their native plug-ins supply the system font.
-    platform_arguments = ["-platform", "offscreen"] * (headless and sys.platform not in ("win32", "darwin"))
-    if platform_arguments:  # the gtk3 theme exits the process if there is no display
-        os.environ.pop("QT_QPA_PLATFORMTHEME", None)
-    os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
-    application = QApplication(["quadrica", *platform_arguments])
-    application.setOrganizationName("Quadrica")
-    application.setApplicationName("Quadrica")
-    return application
 
 
 def make_window(scene: Scene, path: Path | None = None) -> MainWindow:

@@ -366,3 +366,13 @@ class Classifier:
         for rows in np.split(np.argsort(groups, kind="stable"), np.cumsum(np.bincount(groups))[:-1]):
             if columns := np.flatnonzero(is_present[rows[0]]).tolist():
                 yield rows, self.select_features(columns), points[np.ix_(rows, columns)]
+
+    def __repr__(self) -> str:
+        from .classifier_display import format_summary
+
+        return f"<Classifier: {format_summary(self.classes, self.spec)}>"
+
+    def _repr_html_(self) -> str:
+        from .classifier_display import format_parameter_table
+
+        return format_parameter_table(self.classes, self.spec, self.names, self.features)

@@ -1,1 +1,1 @@
-"""The two back ends for artists: pyqtgraph items for the screen, and QPainter for PNG, SVG and PDF."""
+"""The back ends for artists: pyqtgraph for the screen, QPainter for PNG, SVG and PDF, and matplotlib."""

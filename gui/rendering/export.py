@@ -19,6 +19,7 @@ from quadrica.model.plotting.page import Page
 from quadrica.model.plotting.plot import Plot
 from quadrica.model.progress import Progress, ignore_progress, scale_progress
 
+from .application import use_qt
 from .fonts import measure_text
 from .painter import paint_artists
 
@@ -112,6 +113,7 @@ def encode_figure(figure: Figure, file_format: str, progress: Progress = ignore_
     return content
 
 
+@use_qt()
 def export_figure(scene: Scene, page: Page, path: Path, progress: Progress = ignore_progress) -> None:
     """Write the plots of `scene.view` to `path`, in the format that its extension names."""
     file_format = get_file_format(path)

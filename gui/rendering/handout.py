@@ -17,6 +17,7 @@ from quadrica.model.plotting.page import Page
 from quadrica.model.progress import Progress, ignore_progress, scale_progress
 from quadrica.model.reports.slides import get_slide_title, list_handout_answers, list_handout_questions
 
+from .application import use_qt
 from .export import build_figure, create_pdf_writer, paint_figure
 
 MAX_COVARIANCE_ENTRIES = 10_000
@@ -50,6 +51,7 @@ def _build_page_figure(scene: Scene, page: Page, has_answers: bool, progress: Pr
     return figure, " or ".join(omissions)
 
 
+@use_qt()
 def export_handout(
     deck: Deck, page: Page, path: Path, has_answers: bool, progress: Progress = ignore_progress
 ) -> list[str]:

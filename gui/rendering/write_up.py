@@ -20,6 +20,7 @@ from quadrica.model.reports.write_up import (
 )
 from quadrica.model.reports.writers.html import PRINT_STYLE
 
+from .application import use_qt
 from .export import build_figure, encode_figure
 from .fonts import measure_text
 
@@ -78,6 +79,7 @@ def _start_page(writer: QPdfWriter, painter: QPainter, number: int, footer_top: 
     painter.drawText(QRectF(0, footer_top, TEXT_WIDTH, FOOTER_HEIGHT), alignment, str(number))
 
 
+@use_qt()
 def encode_write_up(write_up: WriteUp, file_format: str, progress: Progress = ignore_progress) -> bytes:
     """Return the content of a file of `write_up` in the `file_format` "html" or "pdf"."""
     page = build_page(

@@ -145,6 +145,8 @@ class LikelihoodRatioPlot(LikelihoodPlot):
     its threshold.
     """
 
+    logarithmic_axis = 1
+
     @property
     def axis_names(self) -> tuple[str, str]:
         names, positive = self.scene.names, self.scene.positive_index

@@ -13,7 +13,6 @@ from ..plotting.artists import Artist, Markers, Polylines
 from ..plotting.curves import convert_to_pixels, trace_rule_line
 from ..plotting.legend import LegendEntry, build_legend_entry, get_swatch_size
 from ..plotting.plot import Caption, Plot
-from ..plotting.ticks import Ticks, build_linear_ticks, build_logarithmic_ticks
 from ..progress import Progress
 from ..reports.estimation import format_crossover
 from ..stats.cases import CASES, Case
@@ -23,6 +22,7 @@ from .layers.boundaries import build_comparison_boundary
 class LearningCurvePlot(Plot):
     """It is drawn again after each batch of repeats."""
 
+    logarithmic_axis = 0
     is_answer = True
     keeps_stale_analysis = True
 
@@ -51,9 +51,6 @@ class LearningCurvePlot(Plot):
         return ViewLimits(
             low - 0.07, high + 0.07, curve.bayes_error - 0.08 * span, curve.bayes_error + 1.08 * span
         )
-
-    def build_ticks(self, axis: int, low: float, high: float, min_interval_count: float) -> Ticks:
-        return (build_linear_ticks if axis else build_logarithmic_ticks)(low, high, min_interval_count)
 
     def _get_series_style(self, case: Case) -> tuple[Polylines, Markers]:
         """LDA and QDA are prominent, and the constrained cases thin."""

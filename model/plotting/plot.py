@@ -17,7 +17,7 @@ from .artists import Artist
 from .legend import LegendEntry
 from .style import Style
 from .text_layout import MeasureText
-from .ticks import Ticks, build_linear_ticks
+from .ticks import Ticks, build_linear_ticks, build_logarithmic_ticks
 
 
 class Caption(NamedTuple):
@@ -42,6 +42,7 @@ class Plot(ABC):
         hint: What the mouse does, for the status bar.
         has_axes: Whether the plot area has ticks, axis names and a border.
         max_aspect: The largest ratio of the area's width to its height, and of its height to its width.
+        logarithmic_axis: The axis, 0 or 1, whose coordinate is the base-10 logarithm of its value.
         is_answer: Whether it shows nothing but results, so that only its axes stay while answers are hidden.
         keeps_stale_analysis: Whether the previous `analysis` is shown while the next is computed.
     """
@@ -58,6 +59,7 @@ class Plot(ABC):
     hint: ClassVar[str] = ""
     has_axes: ClassVar[bool] = True
     max_aspect: ClassVar[float] = float("inf")
+    logarithmic_axis: ClassVar[int | None] = None
     is_answer: ClassVar[bool] = False
     keeps_stale_analysis: ClassVar[bool] = False
 
@@ -104,7 +106,8 @@ class Plot(ABC):
 
     def build_ticks(self, axis: int, low: float, high: float, min_interval_count: float) -> Ticks:
         """Return the ticks between `low` and `high` of the horizontal (0) or vertical (1) `axis`."""
-        return build_linear_ticks(low, high, min_interval_count)
+        build = build_logarithmic_ticks if axis == self.logarithmic_axis else build_linear_ticks
+        return build(low, high, min_interval_count)
 
     def edit_scene(self, scene: Scene, point: Floats) -> tuple[str, Scene]:
         """For the "edit" tool, return the undo label and `scene` after a drag to the data

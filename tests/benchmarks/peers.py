@@ -34,7 +34,7 @@ X.to_csv(sys.argv[3], index=False)
 )
 
 
-def _fit_qda():
+def fit_qda():
     random = np.random.default_rng(0)
     X = np.vstack([random.multivariate_normal(mean, own, 200) for mean, own in zip(MEANS, COVARIANCES)])
     return QuadraticDiscriminantAnalysis().fit(X, np.repeat([0, 1, 2], 200)), X
@@ -48,7 +48,7 @@ def _create_axes():
 
 def build_redraw_function(resolution, keep_axes=False):
     """A function that redraws the regions on one figure: on cleared axes, or swapping only the regions."""
-    (model, X), axes = _fit_qda(), _create_axes()
+    (model, X), axes = fit_qda(), _create_axes()
 
     def frame():
         shown = DecisionBoundaryDisplay.from_estimator(
@@ -107,5 +107,5 @@ def export_grid_figure(path, size):
 
 if __name__ == "__main__":
     picture = _create_axes()
-    DecisionBoundaryDisplay.from_estimator(*_fit_qda(), response_method="predict", ax=picture, alpha=0.25)
+    DecisionBoundaryDisplay.from_estimator(*fit_qda(), response_method="predict", ax=picture, alpha=0.25)
     _save_figure(picture, sys.argv[1])

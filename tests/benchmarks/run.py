@@ -9,6 +9,7 @@ from analysis import benchmark_analysis
 from api import benchmark_api
 from commands import benchmark_commands, benchmark_exports
 from decision_theory import benchmark_decision_theory
+from notebook_figures import benchmark_notebook
 from rows import benchmark_rows
 from three_dimensions import benchmark_three_dimensions
 from window import benchmark_memory, benchmark_window
@@ -19,6 +20,7 @@ SECTIONS = {
     "menus": benchmark_window_commands,
     "memory": benchmark_memory,
     "api": benchmark_api,
+    "notebook": benchmark_notebook,
     "decisions": benchmark_decision_theory,
     "3d": benchmark_three_dimensions,
     "analysis": benchmark_analysis,

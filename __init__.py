@@ -1,0 +1,22 @@
+"""Bayes classifiers of Gaussian classes. docs/python.md is the manual of these names.
+
+Each is imported at its first use, so `import quadrica` loads neither NumPy nor Qt.
+"""
+
+lazy from quadrica.gui.api.figures import plot_scene
+lazy from quadrica.gui.api.windows import show_window
+lazy from quadrica.model import Classifier, InputError, fit, learning_curve, load
+lazy from quadrica.model.api.scenes import load_scene, make_scene, save_scene
+
+__all__ = [
+    "Classifier",
+    "InputError",
+    "fit",
+    "learning_curve",
+    "load",
+    "load_scene",
+    "make_scene",
+    "plot_scene",
+    "save_scene",
+    "show_window",
+]

@@ -1,0 +1,1 @@
+"""The functions of the public Python API that draw, or open the window. Importing them loads no Qt."""
