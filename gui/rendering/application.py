@@ -1,10 +1,12 @@
 """Starts Qt on demand, with or without a display."""
 
+import atexit
 import os
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+lazy from concurrent.futures import Future
 
 from PySide6.QtWidgets import QApplication
 
@@ -37,6 +39,34 @@ def get_application(*, headless: bool = False) -> QApplication:
     return application
 
 
+def _start_application_thread() -> None:
+    """Create the application in a thread that keeps it until the process exits.
+
+    Its destructor crashes in any thread but the one that created it, and a caller's thread may end first.
+    """
+    started, is_exiting = Future[None](), threading.Event()
+
+    def keep_application() -> None:
+        try:
+            application = get_application(headless=True)
+        except Exception as error:
+            started.set_exception(error)
+            return
+        started.set_result(None)
+        is_exiting.wait()
+        application.shutdown()
+
+    def stop_thread() -> None:
+        with _LOCK:
+            is_exiting.set()
+            thread.join()
+
+    thread = threading.Thread(target=keep_application, name="quadrica-qt", daemon=True)
+    thread.start()
+    started.result()
+    atexit.register(stop_thread)  # it runs before PySide6's own handler, which was registered earlier
+
+
 @contextmanager
 def use_qt() -> Iterator[None]:
     """Start Qt if it is not running, and exclude the exports of other threads. It is also a decorator.
@@ -46,5 +76,8 @@ def use_qt() -> Iterator[None]:
     """
     with _LOCK:
         if QApplication.instance() is None:
-            get_application(headless=True)
+            if threading.current_thread() is threading.main_thread():
+                get_application(headless=True)
+            else:
+                _start_application_thread()
         yield

@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import to_hex, to_rgba
 from matplotlib.image import AxesImage
+from matplotlib.text import Text
 from matplotlib.ticker import AutoLocator
 
 from quadrica.model.arrays import Floats
@@ -28,7 +29,7 @@ from .matplotlib_artists import LITERAL_TEXT, ArtistConverter, measure_text
 from .matplotlib_legend import add_legend
 
 Z_ORDER, Z_STEP = 0.25, 1e-4
-"""Above a user's `imshow`; below the grid, and everything else that has matplotlib's default order."""
+"""Above a user's `imshow`; below the grid, lines and patches. Text keeps matplotlib's default order."""
 MIN_TRACED_PIXELS, MAX_PIXELS_PER_POINT = 1_000, 4
 """Curves are traced this finely along the longer side even at a low dpi, as a PDF or SVG file has."""
 MAX_EXPONENT = 150
@@ -49,6 +50,20 @@ def _transform_pixels(viewport: Viewport, logarithmic_axis: int | None, pixels: 
     return points
 
 
+class _PendingArtists(Artist):
+    """Draws, once, artists that were added after the axes had listed those of the draw in progress."""
+
+    def __init__(self, z_order: float) -> None:
+        super().__init__()
+        self.set(zorder=z_order, in_layout=False)
+        self.artists: list[Artist] = []
+
+    def draw(self, renderer: RendererBase) -> None:
+        artists, self.artists = self.artists, []
+        for artist in artists:
+            artist.draw(renderer)
+
+
 class PlotContent(Artist):
     """Keeps the artists of a plot in `ax`, and replaces them when its limits, size or resolution change.
 
@@ -60,6 +75,8 @@ class PlotContent(Artist):
         plot_count = sum(isinstance(artist, PlotContent) for artist in ax.artists)
         self.set(zorder=Z_ORDER + 2 * plot_count * Z_STEP, in_layout=False)  # a later plot stays on top
         self._ax, self._artists = ax, list[Artist]()
+        self._pending_texts = _PendingArtists(Text.zorder)
+        ax.add_artist(self._pending_texts)
         self._plot: Plot | None = plot
         self._settings = {key: value for key, value in matplotlib.rcParams.items() if key.startswith("font.")}
         self._layout: tuple[Viewport, float] | None = None
@@ -102,7 +119,7 @@ class PlotContent(Artist):
             content = place_labels(content, (viewport.width, viewport.height), measure_text, [])
             self._artists = list(converter.convert_artists(content))
         for artist in self._artists:
-            artist.set_zorder(self.zorder + Z_STEP)
+            artist.set_zorder(Text.zorder if isinstance(artist, Text) else self.zorder + Z_STEP)
             artist.set_in_layout(False)
             if isinstance(artist, AxesImage):
                 self._ax.add_image(artist)
@@ -113,7 +130,10 @@ class PlotContent(Artist):
     def draw(self, renderer: RendererBase) -> None:
         if self.update_artists():
             for artist in self._artists:
-                artist.draw(renderer)
+                if isinstance(artist, Text):
+                    self._pending_texts.artists.append(artist)
+                else:
+                    artist.draw(renderer)
 
 
 def _build_style(ax: Axes, page: Page) -> Style:
@@ -131,6 +151,14 @@ def _build_style(ax: Axes, page: Page) -> Style:
     )
 
 
+def _include_shared_ranges(ax: Axes, ranges: Floats) -> None:
+    """Widen `ranges` (2, 2) so that they do not crop a plot that already uses the same axis."""
+    for axis, shared in enumerate((ax.get_shared_x_axes(), ax.get_shared_y_axes())):
+        if any(isinstance(item, PlotContent) for other in shared.get_siblings(ax) for item in other.artists):
+            values = [*ranges[axis], *(ax.get_ylim() if axis else ax.get_xlim())]
+            ranges[axis] = min(values), max(values)
+
+
 def _configure_axes(ax: Axes, plot: Plot) -> None:
     """Set the limits, scales, aspect and names of the axes."""
     box = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
@@ -144,6 +172,8 @@ def _configure_axes(ax: Axes, plot: Plot) -> None:
         ranges[axis] = 10 ** ranges[axis].clip(-MAX_EXPONENT, MAX_EXPONENT)
     elif not any(value < 0 for value, _ in plot.build_ticks(1, -1, 1, 2)):
         ax.yaxis.set_major_locator(_NonNegativeLocator())
+    if plot.view.limits is None:
+        _include_shared_ranges(ax, ranges)
     ax.set_xlim(*ranges[0])
     ax.set_ylim(*ranges[1])
     if plot.get_limits(1) != plot.get_limits(2):  # the limits follow the area, to keep units equally long

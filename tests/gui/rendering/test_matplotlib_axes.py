@@ -35,6 +35,11 @@ def render_svg(ax):
     return text.getvalue()
 
 
+def render_png(ax):
+    ax.figure.savefig(content := io.BytesIO(), format="png")
+    return content.getvalue()
+
+
 def read_pixels(ax, points):
     ax.figure.canvas.draw()
     x, y = ax.transData.transform(points).astype(int).T
@@ -84,6 +89,21 @@ def test_later_plot_and_user_artists_stay_on_top(ax):
         (_, green, blue), marker = read_pixels(ax, [[0, 0], [1, 1]])
         assert green > blue
         assert marker.tolist() == [255, 0, 0]
+
+
+def test_shared_axes_show_both_plots():
+    left, right = Figure().subplots(1, 2, sharex=True, sharey=True)
+    plot_scene(CIRCLE, ax=left)
+    plot_scene(CIRCLE.replace(means=[[100, 50], [104, 50]]), ax=right)
+    assert all(left.viewLim.contains(*mean) for mean in [(0, 0), (104, 50)])
+
+
+def test_draw_that_retraces_equals_the_next_draw(ax):
+    plot_scene(CIRCLE, ax=ax)
+    ax.figure.set_layout_engine("none")
+    ax.scatter(*np.mgrid[-5:9:0.3, -5:5:0.3], c="red")
+    ax.set_xlim(-6, 12)
+    assert render_png(ax) == render_png(ax)
 
 
 def test_logarithmic_axis_has_the_values_as_coordinates(ax):
