@@ -4,14 +4,18 @@ Each is imported at its first use, so `import quadrica` loads neither NumPy nor 
 """
 
 lazy from quadrica.gui.api.figures import plot_scene
+lazy from quadrica.gui.api.reports import build_report
 lazy from quadrica.gui.api.windows import show_window
 lazy from quadrica.model import Classifier, InputError, fit, learning_curve, load
+lazy from quadrica.model.api.fitting import fit_table
 lazy from quadrica.model.api.scenes import load_scene, make_scene, save_scene
 
 __all__ = [
     "Classifier",
     "InputError",
+    "build_report",
     "fit",
+    "fit_table",
     "learning_curve",
     "load",
     "load_scene",

@@ -17,7 +17,6 @@ lazy from importlib import metadata
 from quadrica.model.commands.output import guard_standard_output, print_error, print_notes
 from quadrica.model.commands.signals import exit_on_termination
 from quadrica.model.commands.terminal_progress import show_progress, stop_progress
-from quadrica.model.document.scene import Scene
 from quadrica.model.document.view import LAYERS, PROJECTIONS, SHADES
 from quadrica.model.errors import InputError
 from quadrica.model.estimation.estimator import DIVISORS
@@ -25,16 +24,16 @@ from quadrica.model.estimation.simulation.learning_curve import DEFAULT_REPEAT_C
 from quadrica.model.io.scenes.examples import is_scene_file, load_scene_or_example
 from quadrica.model.reports.digits import set_digit_count
 from quadrica.model.rules.families import RULE_TITLES
-lazy from quadrica.gui.app import get_application, launch, show_fatal_error
+lazy from quadrica.gui.api.windows import has_display
+lazy from quadrica.gui.app import launch, show_fatal_error
 lazy from quadrica.gui.rendering.export import export_figure
 lazy from quadrica.gui.rendering.handout import export_handout
 lazy from quadrica.gui.rendering.write_up import encode_write_up
 lazy from quadrica.model.commands import classify, examples, export, fit, learning_curve, report
-lazy from quadrica.model.io.scenes.decks import Deck, load_deck
+lazy from quadrica.model.io.scenes.decks import load_deck
 lazy from quadrica.model.plots.lecture import build_lecture
 lazy from quadrica.model.plots.registry import PLOT_TYPES
-lazy from quadrica.model.plotting.page import PRESETS, Page
-lazy from quadrica.model.reports.write_up import WriteUp
+lazy from quadrica.model.plotting.page import PRESETS
 lazy from quadrica.model.shell_quoting import quote_argument
 
 SIGNED_OPTIONS = re.compile(
@@ -44,9 +43,9 @@ SIGNED_OPTIONS = re.compile(
 COMMANDS: frozendict[str, Callable[[Namespace], None]] = frozendict(
     {
         "examples": lambda arguments: examples.run_command(arguments),
-        "export": lambda arguments: export.run_command(arguments, _write_figure, _write_handout),
+        "export": lambda arguments: export.run_command(arguments, export_figure, export_handout),
         "present": lambda arguments: _present_deck(arguments.directory),
-        "report": lambda arguments: report.run_command(arguments, _encode_report),
+        "report": lambda arguments: report.run_command(arguments, lambda *items: encode_write_up(*items)),
         "fit": lambda arguments: fit.run_command(arguments),
         "learning-curve": lambda arguments: learning_curve.run_command(arguments),
         "classify": lambda arguments: classify.run_command(arguments),
@@ -269,28 +268,8 @@ def _join_signed_values(argv: Sequence[str]) -> list[str]:
     return joined
 
 
-def _write_figure(scene: Scene, page: Page, path: Path) -> None:
-    get_application(headless=True)
-    export_figure(scene, page, path)
-
-
-def _encode_report(write_up: WriteUp, file_format: str) -> bytes:
-    get_application(headless=True)
-    return encode_write_up(write_up, file_format)
-
-
-def _write_handout(deck: Deck, page: Page, path: Path, has_answers: bool) -> list[str]:
-    get_application(headless=True)
-    return export_handout(deck, page, path, has_answers)
-
-
-def _has_display() -> bool:
-    display_variables = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, display_variables))
-
-
 def _check_display(export_operands: str) -> None:
-    if not _has_display():
+    if not has_display():
         raise InputError(
             "There is no display to open the window on. To draw without one: quadrica export "
             f"{export_operands}"
@@ -356,7 +335,7 @@ def run_windowed(argv: Sequence[str] | None = None) -> int:
             traceback.print_exc()
             status = 1
     print_notes(*messages.getvalue().splitlines())
-    if status in (1, 2) and _has_display():
+    if status in (1, 2) and has_display():
         show_fatal_error(messages.getvalue())
     return status
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QWidget
 
-from quadrica.gui.app import get_application, make_window
+from quadrica.gui.app import make_window
+from quadrica.gui.rendering.application import get_application
 from quadrica.main import main
 from quadrica.model.io.scenes.examples import load_example
 

@@ -34,6 +34,7 @@ from .stats.cases import CovarianceSet
 from .stats.class_pair import compute_score_distributions
 from .stats.gaussians import GaussianClasses
 from .validation import find_name
+lazy from .classifier_display import format_parameter_table, format_summary
 
 REJECT_NAME = "reject"
 _STATE = ("classes", "spec", "labels", "names", "features", "columns", "is_estimate")
@@ -380,11 +381,7 @@ class Classifier:
                 yield rows, self.select_features(columns), points[np.ix_(rows, columns)]
 
     def __repr__(self) -> str:
-        from .classifier_display import format_summary
-
         return f"<Classifier: {format_summary(self.classes, self.spec)}>"
 
     def _repr_html_(self) -> str:
-        from .classifier_display import format_parameter_table
-
         return format_parameter_table(self.classes, self.spec, self.names, self.features)

@@ -19,6 +19,6 @@ def test_example_notebook_shows_its_figures(tmp_path, monkeypatch):
     assert len(grid.source.splitlines()) < 15
     NotebookClient(notebook, timeout=120, resources={"metadata": {"path": str(tmp_path)}}).execute()
     assert "image/png" in grid.outputs[-1].data
-    assert scene.outputs[-1].data["text/plain"].lstrip("<").startswith("Scene")
+    assert scene.outputs[-1].data["text/plain"].startswith("<Scene")
     assert figure.outputs[-1].data["image/png"].startswith("iVBOR")
     assert figure.outputs[-1].metadata["image/png"] == {"width": 960}

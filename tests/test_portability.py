@@ -160,7 +160,9 @@ def test_order_file_held_open_keeps_the_order(monkeypatch):
     ("argument", "expected"),
     [
         (r"C:\data\iris.csv", r"C:\data\iris.csv"),
-        ("mass,wing", "mass,wing"),
+        ("mass,wing", '"mass,wing"'),
+        ("-x.csv", '"-x.csv"'),
+        ("--html", "--html"),
         ("mass,", '"mass,"'),
         ("", '""'),
         ("year>=2005", '"year>=2005"'),

@@ -9,13 +9,13 @@ from quadrica.model.api.figure_options import (
     ViewOptions,
     apply_view_options,
     convert_page_options,
-    select_keywords,
 )
-from quadrica.model.api.options import check_option_names
+from quadrica.model.api.options import check_option_names, select_keys
 from quadrica.model.api.scenes import FilePath, SceneLike, convert_path, resolve_scene
 from quadrica.model.cache import Cache
 from quadrica.model.errors import InputError
 from quadrica.model.io.files import open_atomic
+from quadrica.model.io.overwrite import check_output_path, is_figure_content
 from quadrica.model.plots.registry import create_view_plots
 from quadrica.model.plotting.page import Page
 from quadrica.model.plotting.plot import Plot
@@ -53,6 +53,7 @@ class SceneFigure:
         """Write the figure to `path`, whose extension is .png, .svg or .pdf."""
         target = convert_path(path, "path")
         content = self._encode(get_file_format(target))
+        check_output_path(target, [], "figure", is_figure_content)
         with open_atomic(target) as file:
             file.write(content)
 
@@ -87,10 +88,10 @@ def plot_scene(
         options: Those of `quadrica export`, such as shade="posterior" or view=(-5, 5, -4, 4).
     """
     check_option_names(options, ViewOptions, PageOptions)
-    page = convert_page_options(**select_keywords(options, PageOptions))
+    page = convert_page_options(**select_keys(options, PageOptions))
     if ax is not None:
         _check_axes(ax, options)
-    scene = apply_view_options(resolve_scene(scene), plot=plot, **select_keywords(options, ViewOptions))
+    scene = apply_view_options(resolve_scene(scene), plot=plot, **select_keys(options, ViewOptions))
     if no_answers:
         scene = replace(scene, view=scene.view.hide_answers())
     if ax is not None:

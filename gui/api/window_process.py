@@ -14,7 +14,7 @@ from ..widgets.messages import report_input_errors
 
 def _import_text(window: MainWindow, text: str) -> None:
     with report_input_errors(window):
-        window.documents.tables._import_table(
+        window.documents.tables.import_table(
             lambda options, progress: parse_table(open_text(text, "The data frame"), options, progress)
         )
 

@@ -57,17 +57,18 @@ class TableController:
     def import_files(self, paths: Sequence[Path]) -> bool:
         """Preview and fit one table, or one for each class. Return whether a fitted scene was opened."""
         # The lambda defers the slow import of the table readers to the worker.
-        return self._import_table(lambda options, progress: read_tables(paths, options, progress))
+        return self.import_table(lambda options, progress: read_tables(paths, options, progress))
 
     def paste_table(self) -> None:
         """Preview and fit the cells on the clipboard."""
         text = QApplication.clipboard().text()
         with report_input_errors(self.window):
-            self._import_table(
+            self.import_table(
                 lambda options, progress: parse_table(open_text(text, "The clipboard"), options, progress)
             )
 
-    def _import_table(self, read: TableReader) -> bool:
+    def import_table(self, read: TableReader) -> bool:
+        """Preview and fit the table that `read` returns. Return whether a fitted scene was opened."""
         dialog = ImportDialog(self.window, self._run_with_remedies(partial(self._read_table, read), {}), read)
         is_accepted = dialog.exec()
         dialog.deleteLater()

@@ -16,6 +16,7 @@ from quadrica.model.reports.write_up import (
     ReportFigure,
     WriteUp,
     format_document,
+    format_fragment,
     format_sections,
 )
 from quadrica.model.reports.writers.html import PRINT_STYLE
@@ -81,7 +82,7 @@ def _start_page(writer: QPdfWriter, painter: QPainter, number: int, footer_top: 
 
 @use_qt()
 def encode_write_up(write_up: WriteUp, file_format: str, progress: Progress = ignore_progress) -> bytes:
-    """Return the content of a file of `write_up` in the `file_format` "html" or "pdf"."""
+    """Return `write_up` in the `file_format` "html" or "pdf", or a "fragment"."""
     page = build_page(
         "paper", (FIGURE_SIZE[0] * FIGURE_SCALE, FIGURE_SIZE[1] * FIGURE_SCALE), dpi=CSS_DPI * FIGURE_SCALE
     )
@@ -98,8 +99,10 @@ def encode_write_up(write_up: WriteUp, file_format: str, progress: Progress = ig
         write_up,
         render_png,
         lambda text: measure_text(text, PRINT_STYLE.font_size, False) + 4,
-        is_for_browser=file_format == "html",
+        is_for_browser=file_format != "pdf",
     )
+    if file_format == "fragment":
+        return format_fragment("\n".join(sections)).encode()
     if file_format == "html":
         return format_document(write_up.title, "\n".join(sections), is_for_browser=True).encode()
     return _encode_pdf(sections, write_up.title, scale_progress(progress, 0.9, 1))

@@ -1,7 +1,7 @@
 """The options of a figure. Each takes a Python value, or its text on the command line."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from numbers import Integral
 from typing import Any, TypedDict, Unpack
@@ -19,7 +19,14 @@ from ..plotting.projection import follow_curves
 from ..progress import Progress, ignore_progress
 from ..rules.families import parse_rule_name
 from ..validation import find_name, parse_keyword
-from .options import SceneOptions, apply_options, check_option_names, convert_matrix, convert_number
+from .options import (
+    SceneOptions,
+    apply_options,
+    check_option_names,
+    convert_matrix,
+    convert_number,
+    select_keys,
+)
 
 SIZE_PATTERN = re.compile(r"(\d*\.?\d+)(?:(?:cm)?[x×*,](\d*\.?\d+))?(px|cm)?")
 
@@ -48,11 +55,6 @@ class PageOptions(TypedDict, total=False):
     title: str | None
     bare: bool
     no_caption: bool
-
-
-def select_keywords(options: Mapping[str, Any], kind: Any) -> dict[str, Any]:
-    """Return those of `options` that are keys of the TypedDict `kind`."""
-    return {name: value for name, value in options.items() if name in kind.__annotations__}
 
 
 def _split_list(value: Any, name: str) -> list[Any]:
@@ -137,7 +139,7 @@ def apply_view_options(
 ) -> Scene:
     """Return `scene` with the `options` of its classifier and of its view."""
     check_option_names(options, ViewOptions)
-    scene = apply_options(scene, progress, **select_keywords(options, SceneOptions))
+    scene = apply_options(scene, progress, **select_keys(options, SceneOptions))
     return replace(scene, view=_build_view(scene, options))
 
 

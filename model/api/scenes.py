@@ -10,11 +10,14 @@ from typing import Any
 import numpy as np
 
 from ..classifier import Classifier
+from ..data.origin import TableSplit
 from ..document import edits
+from ..document.fit import Fit, FitState
 from ..document.palette import COLOURS, MARKERS
 from ..document.scene import ClassSpec, Scene, validate_names
 from ..document.view import LAYERS, View
 from ..errors import InputError
+from ..io.overwrite import check_scene_path
 from ..io.scenes import scene_file
 from ..io.scenes.examples import load_scene_or_example
 from ..named_inputs import order_columns
@@ -45,8 +48,13 @@ def load_scene(source: FilePath) -> Scene:
 
 
 def save_scene(scene: SceneLike, path: FilePath) -> None:
-    """Write `scene` to the JSON file `path`, atomically."""
-    scene_file.save_scene(resolve_scene(scene), convert_path(path, "path"))
+    """Write `scene` to the JSON file `path`, atomically. A file that is not a scene is never replaced."""
+    resolved, target = resolve_scene(scene), convert_path(path, "path")
+    check_scene_path(target)
+    rows = resolved.rows
+    tables = [*rows.origin.paths] if rows else []
+    tables += [rows.test_split.path] if rows and isinstance(rows.test_split, TableSplit) else []
+    scene_file.save_scene(resolved, target, source_paths=filter(Path.exists, map(Path, tables)))
 
 
 def resolve_scene(value: SceneLike) -> Scene:
@@ -78,10 +86,8 @@ def _build_scene(model: Classifier, names: tuple[str, ...], features: tuple[str,
     priors = model.priors.tolist() if np.ptp(model.priors) else [None] * len(names)
     means = map(tuple, model.means.tolist())
     classes = map(ClassSpec, names, means, covariances, priors, COLOURS, cycle(MARKERS), covariances.weights)
-    scene = Scene(
-        features, tuple(classes), covariances.simplest_case, fitted="detached" if model.is_estimate else "no"
-    )
-    return edits.set_rule(scene, model.spec)
+    fit = Fit(FitState.DETACHED if model.is_estimate else FitState.TYPED)
+    return Scene(features, tuple(classes), covariances.simplest_case, model.spec, fit=fit)
 
 
 def make_scene(

@@ -13,12 +13,12 @@ from ..document.tables.classification import Classification, classify_table
 from ..document.tables.csv_output import write_classification
 from ..document.tables.saved_options import read_table_for_scene
 from ..io.files import open_atomic_csv
+from ..io.overwrite import check_output_path
 from ..progress import scale_progress
 from ..reports.study.classification import describe_classification
 from ..reports.writers.text import format_text
 from .options import load_scene_argument, select_options
 from .output import print_json, print_notes, print_result
-from .overwrite import check_output_path
 
 _HEADER_END = re.compile(rb',decision((?: \(new\))*),"?P\(.*,typicality\1\r?$')
 

@@ -1,7 +1,6 @@
 """`quadrica export`: draw a scene to a file."""
 
 import os
-import re
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,14 +11,12 @@ from ..api.figure_options import PageOptions, ViewOptions, apply_view_options, c
 from ..api.scenes import load_scene
 from ..document.scene import Scene
 from ..errors import InputError
+from ..io.overwrite import check_output_path, is_figure_content
 from ..plotting.page import Page
 from .options import select_options
 from .output import print_notes
-from .overwrite import check_output_path
 lazy from ..io.scenes.decks import Deck, load_deck
 lazy from ..plots.lecture import build_lecture
-
-FIGURE_SIGNATURE = re.compile(rb"\x89PNG|%PDF|[^\0]*<svg")
 
 
 def _load_deck(path: Path, options: dict[str, Any]) -> Deck:
@@ -41,7 +38,7 @@ def run_command(
 ) -> None:
     """Export the scene or deck. The two writers are the Qt back end, which the model cannot import."""
     path = Path(arguments.out)
-    check_output_path(path, [arguments.scene], "figure", lambda head: bool(FIGURE_SIGNATURE.match(head)))
+    check_output_path(path, [arguments.scene], "figure", is_figure_content)
     page = convert_page_options(**select_options(arguments, PageOptions))
     # An absent --equal-axes keeps the scene's setting, whereas False would turn it off.
     options = select_options(arguments, ViewOptions)

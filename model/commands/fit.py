@@ -10,8 +10,8 @@ from ..document.remaining_data import describe_remaining_data, format_saved_rows
 from ..document.scene import Scene
 from ..errors import InputError
 from ..formatting import quote_text
-from ..io.files import TABLE_SUFFIXES
 from ..io.literals.point_sets import parse_training_points
+from ..io.overwrite import check_scene_path
 from ..io.scenes.scene_file import save_scene
 from ..reports.data.json_values import build_fit_keys
 from ..reports.report import build_fit_report
@@ -19,7 +19,6 @@ from ..reports.writers.text import format_text
 from ..shell_quoting import quote_argument
 from .options import select_options
 from .output import print_json, print_notes, print_result
-from .overwrite import check_output_path, is_scene_content
 
 ROW_OPTIONS = ("exclude_rows", "test", "test_where", "test_fraction")
 NEGATIVE_LABELS = frozenset({"0", "-1", "n", "no", "f", "false", "neg", "negative", "absent"})
@@ -47,9 +46,7 @@ def run_command(arguments: Namespace) -> None:
     """Fit the classes, print their errors and analysis, and save the scene if `-o` is given."""
     inputs = [*arguments.tables, *filter(None, [arguments.test])]
     if output_path := arguments.output:
-        check_output_path(output_path, inputs, "scene", is_scene_content)
-        if output_path.suffix.lower() in TABLE_SUFFIXES:
-            raise InputError(f"{output_path.name} names a table, but the output is a scene. End it in .json.")
+        check_scene_path(output_path, inputs)
     scene = _fit_scene(arguments)
     if arguments.positive is None and len(scene.names) == 2 and not has_evident_positive_class(scene.names):
         first, second = scene.names

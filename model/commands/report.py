@@ -11,18 +11,16 @@ from ..analysis.results import Results
 from ..api.options import convert_matrix
 from ..document import edits
 from ..io.files import open_atomic
+from ..io.overwrite import check_distinct_outputs, check_output_path
 from ..reports.report import build_scene_report
-from ..reports.write_up import HTML_SIGNATURE, WriteUp, build_write_up
+from ..reports.write_up import SIGNATURES, WriteUp, build_write_up
 from ..reports.writers.text import format_text
 from ..shell_quoting import join_arguments
 from .options import load_scene_argument
 from .output import format_json
-from .overwrite import check_distinct_outputs, check_output_path
 from .result_file import select_result_format, write_result
 lazy from ..reports.data.json_values import build_report_keys
 lazy from ..reports.writers.latex import format_latex
-
-SIGNATURES = frozendict(html=HTML_SIGNATURE.encode(), pdf=b"%PDF")
 
 
 def _write_files(

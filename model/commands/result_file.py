@@ -4,30 +4,18 @@ A redirection is no substitute on Windows, where PowerShell decodes the output i
 """
 
 import codecs
-import re
 from argparse import Namespace
 from pathlib import Path
 
 from ..errors import InputError
 from ..formatting import escape_control_characters
 from ..io.files import TABLE_SUFFIXES, open_atomic
+from ..io.overwrite import check_output_path, is_result_content
 from .output import print_result
-from .overwrite import check_output_path
 
 FORMAT_NAMES = frozendict(text="plain text", latex="LaTeX", json="JSON")
 SUFFIXES = frozendict(text=".txt", latex=".tex", json=".json")
 OTHER_SUFFIXES = frozenset({".html", ".htm", ".pdf", ".png", ".svg", ".docx", *TABLE_SUFFIXES}) - {".txt"}
-_SIGNATURE = re.compile(
-    r'\{"classes":\["[^\n]*\],"features":\[|\{"sizes":\[[0-9,]+\],"bayes_error":'
-    r"|% Needs \\usepackage\{amsmath\}\n(?!.*\\documentclass)"
-    r"|\ufeff[^\n]+\n(=+|-+)\n(?=.*\n  [^\n]*\S {3,}\S)",
-    re.DOTALL,
-)
-"""The start of a result in each format. Plain text has an underlined heading, and then an aligned table."""
-
-
-def _is_result_content(head: bytes) -> bool:
-    return bool(_SIGNATURE.match(head.decode(errors="replace")))
 
 
 def select_result_format(arguments: Namespace, formats: tuple[str, ...]) -> str:
@@ -49,7 +37,7 @@ def select_result_format(arguments: Namespace, formats: tuple[str, ...]) -> str:
             f"End the name in {SUFFIXES[result_format]}"
             + (f", or use --{suffix[1:]} instead of -o." if has_option else ".")
         )
-    check_output_path(path, [arguments.scene], "report that Quadrica wrote", _is_result_content)
+    check_output_path(path, [arguments.scene], "report that Quadrica wrote", is_result_content)
     return result_format
 
 

@@ -23,6 +23,7 @@ from ..validation import check_keywords
 from .fit import Fit, FitState
 from .palette import MARKERS
 from .view import View
+lazy from .scene_display import format_scene_html, format_scene_repr
 
 type Point = tuple[float, ...]
 type TestPoint = tuple[float | None, ...]
@@ -96,6 +97,19 @@ class Scene:
         if len(self.point_ids) != len(self.points):
             kept = self.point_ids[: len(self.points)]
             object.__setattr__(self, "point_ids", (*kept, *(generate_id() for _ in self.points[len(kept) :])))
+        for name, kind in (
+            ("case", Case),
+            ("rule", RuleSpec),
+            ("fit", Fit),
+            ("view", View),
+            ("title", str),
+            ("note", str),
+            ("question", str),
+        ):
+            if not isinstance(getattr(self, name), kind):
+                raise InputError(
+                    f"The {name} of a scene must be a {kind.__name__}, not {getattr(self, name)!r}."
+                )
         _check_names(self.names, "class")
         _check_names(self.features, "feature")
         check_limit(len(self.features), MAX_FEATURES, "features")
@@ -112,6 +126,12 @@ class Scene:
         if not self.fit.encodings.keys() <= {*self.features, *(self.rows.columns if self.rows else ())}:
             raise InputError("A logarithm or category names no feature. Remove it.")
         _ = self.point_array, self.classifier  # each validates its arguments, and is cached by them
+
+    def __repr__(self) -> str:
+        return format_scene_repr(self)
+
+    def _repr_html_(self) -> str:
+        return format_scene_html(self)
 
     @cached_property
     def names(self) -> tuple[str, ...]:

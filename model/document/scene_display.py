@@ -28,4 +28,6 @@ def format_scene_html(scene: Scene) -> str:
     """Return the title of `scene`, the table of its parameters, and its note."""
     heading = f"<p><b>{escape_html(scene.title or 'Scene')}</b>: {_format_contents(scene)}</p>"
     note = f"<p>{escape_html(scene.note)}</p>" if scene.note else ""
+    if scene.is_fitted:
+        note += "<p><code>quadrica.build_report(scene)</code> gives its cross-validated error.</p>"
     return f"<div>{heading}{scene.classifier._repr_html_()}{note}</div>"

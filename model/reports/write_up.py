@@ -30,6 +30,7 @@ from .writers.html import PRINT_STYLE, format_html_body, format_style_sheet, mea
 HTML_SIGNATURE = (
     '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8"><meta name="generator" content="Quadrica">'
 )
+SIGNATURES = frozendict(html=HTML_SIGNATURE.encode(), pdf=b"%PDF")
 COMMAND_COLUMNS = 90
 TEXT_WIDTH = 660
 FIGURE_SIZE = (560, 400)
@@ -233,6 +234,14 @@ def format_sections(
     )
     first, *others = ("\n".join(map(format_item, section)) for section in _group_sections(items))
     return [f"<h1>{escape(write_up.title)}</h1>\n{first}", *others]
+
+
+def format_fragment(body: str) -> str:
+    """Return the elements `body` for a notebook cell, with styles that apply to nothing else on its page."""
+    rules = (format_style_sheet(PRINT_STYLE) + _PAGE_STYLE + _BROWSER_STYLE).replace("body {", "& {")
+    return escape_control_characters(
+        f'<style>.quadrica-report {{{rules}}}</style><div class="quadrica-report">{body}</div>'
+    )
 
 
 def format_document(title: str, body: str, *, is_for_browser: bool) -> str:

@@ -11,7 +11,7 @@ import problems
 from problems import CASE5
 from timing import compare_calls, measure_process, print_row, print_section
 
-from quadrica.gui.app import get_application
+from quadrica.gui.rendering.application import get_application
 from quadrica.gui.rendering.export import build_figure, export_figure, render_image
 from quadrica.model.cache import Cache
 from quadrica.model.document import edits
@@ -25,7 +25,6 @@ QUADRICA = ("-m", "quadrica.main")
 EXECUTE = "import os, sys; os.execv(sys.argv[1], sys.argv[1:])"
 FIRST_FRAME = """
 import os
-from quadrica.gui.app import get_application
 get_application()
 from quadrica.gui.plot.canvas import Canvas
 from quadrica.main import main

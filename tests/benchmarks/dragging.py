@@ -10,7 +10,8 @@ import numpy as np
 from PySide6.QtCore import QLoggingCategory, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
-from quadrica.gui.app import get_application, make_window
+from quadrica.gui.app import make_window
+from quadrica.gui.rendering.application import get_application
 from quadrica.model.io.scenes.examples import load_example
 
 LEFT = Qt.MouseButton.LeftButton

@@ -13,7 +13,7 @@ from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.inspection import DecisionBoundaryDisplay
 from timing import compare_calls, print_row, print_section
 
-from quadrica.gui.app import get_application
+from quadrica.gui.rendering.application import get_application
 from quadrica.gui.rendering.export import build_figure, render_image
 from quadrica.model.data.dataset import Dataset
 from quadrica.model.data.origin import Origin

@@ -8,7 +8,7 @@ import problems
 from dragging import measure_stall
 from timing import print_row, print_section
 
-from quadrica.gui.app import get_application
+from quadrica.gui.rendering.application import get_application
 
 sys.path.append(str(Path(__file__).parents[1]))
 from driver import Driver, click_button

@@ -81,7 +81,12 @@ def test_dropped_table_is_fitted_exported_saved_and_reopened(app, tmp_path):
     text = pypdfium2.PdfDocument(tmp_path / "figure.pdf")[0].get_textpage().get_text_range()
     assert all(words in text for words in ("virginica", "2 of 4 features", "least risk"))
     saved = app.store.scene_to_save
-    assert (saved.case.number, saved.costs[2][1], len(saved.data), app.window.close()) == (3, 5, 150, True)
+    assert (saved.case.number, saved.rule.costs[2][1], len(saved.data), app.window.close()) == (
+        3,
+        5,
+        150,
+        True,
+    )
     table.unlink()
     reopened = Driver()
     reopened.drop_file(tmp_path / "flowers.json")

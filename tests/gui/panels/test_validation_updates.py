@@ -7,8 +7,10 @@ import pytest
 from command_line import run_command, write_columns
 from pytest import approx
 from row_builders import compute_posteriors
+from scene_builders import build_scene_from_arrays
 from scipy.stats import norm
 
+from quadrica.model.document import edits
 from quadrica.model.plotting.artists import Polylines
 
 
@@ -68,3 +70,13 @@ def test_both_roc_curves_are_those_of_the_positive_class(app, open_fitted_scene,
     )
     rates = [np.interp(0.1, *np.sort(curve, axis=0).T) for curve in curves]
     assert rates == approx([expected] * 2, abs=0.05)
+
+
+def test_new_costs_tune_the_case_again_within_one_undo_step(app):
+    labels = np.arange(300) % 2
+    values = np.random.default_rng(0).normal(size=(300, 2)) * (1 + 3 * labels[:, None])
+    app.open_scene(scene := build_scene_from_arrays(values, labels, "auto"))
+    app.store.apply_edit("Edit costs", lambda scene: edits.set_costs(scene, [[0, 1], [0, 0]]))
+    assert (scene.case.shared, app.scene.case.number) == (False, 1)  # every case ties, and the simplest wins
+    app.store.undo()
+    assert app.scene == scene

@@ -124,7 +124,9 @@ def test_the_screen_and_an_export_are_the_same_picture(app, row_count, view):
 def test_every_plot_type_agrees_in_every_format(draw, plot, preset):
     page, scene = (
         build_page(preset, (960, 640), dpi=144),
-        replace(load_example("numerical" if plot in CAMERA_PLOTS else "two-thresholds"), reject_cost=0.3),
+        edits.set_rule(
+            load_example("numerical" if plot in CAMERA_PLOTS else "two-thresholds"), reject_cost=0.3
+        ),
     )
     scene = sample_scene(scene, 60, 0) if plot == "chi-squared" else scene
     scene = sample_scene(edits.add_features(scene, 2), 60, 0) if plot == "pairs" else scene
@@ -136,7 +138,7 @@ def test_every_plot_type_agrees_in_every_format(draw, plot, preset):
 
 
 def test_a_bare_reject_region_is_one_more_flat_colour(draw):
-    scene, limits = replace(CASE5, reject_cost=0.2), ViewLimits(-2, 9, -3, 10)
+    scene, limits = edits.set_rule(CASE5, reject_cost=0.2), ViewLimits(-2, 9, -3, 10)
     image = render_file(
         draw(scene, "png", bare=True, layers=frozenset({"regions"}), limits=limits, equal_axes=False)
     )

@@ -28,7 +28,7 @@ def export_sheet(tmp_path, scene):
         ({}, "case 5"),
         ({"costs": ((0, 7), (2, 0))}, "Costs if the truth is ω1: decide ω1 = 0, decide ω2 = 7"),
         ({"reject_cost": 0.15}, "Reject cost: 0.15"),
-        ({"rule": "euclidean"}, "Rule: Euclidean"),
+        ({"name": "euclidean"}, "Rule: Euclidean"),
         (
             {"operating_point": OperatingPoint("neyman-pearson", 0.02), "positive_index": 0},
             "0.02, with ω1",
@@ -37,7 +37,8 @@ def export_sheet(tmp_path, scene):
     ],
 )
 def test_sheet_states_each_given(tmp_path, changes, expected):
-    text = " ".join(export_sheet(tmp_path, replace(SCENE, **changes)).split())
+    scene = replace(SCENE, **changes) if "points" in changes else edits.set_rule(SCENE, **changes)
+    text = " ".join(export_sheet(tmp_path, scene).split())
     assert expected in text
     assert "True error" not in text
 

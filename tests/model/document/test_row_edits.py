@@ -77,7 +77,7 @@ def test_typed_priors_survive_an_exclusion(scene):
 
 
 def test_excluding_a_whole_class_is_refused(scene):
-    with pytest.raises(InputError, match='"auk" no rows'):
+    with pytest.raises(InputError, match='"auk" has no rows'):
         set_rows_excluded(scene, np.arange(0, 84, 3), True)
 
 

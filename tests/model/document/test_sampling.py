@@ -19,6 +19,7 @@ from quadrica.model.document import edits
 from quadrica.model.document.edits import replace_rows
 from quadrica.model.document.fitting import refit_scene
 from quadrica.model.document.sampling import estimate_from_sample, resample_scene, sample_scene
+from quadrica.model.estimation.estimator import Estimator
 from quadrica.model.estimation.simulation.sampled_moments import draw_moments
 from quadrica.model.estimation.validation.rates import compute_wilson_interval
 from quadrica.model.io.scenes.examples import load_example
@@ -32,7 +33,7 @@ CANCER = build_scene_from_arrays(*datasets.load_breast_cancer(return_X_y=True))
 
 @pytest.mark.parametrize("describe", [build_fit_report, build_scene_report, describe_errors])
 def test_fitted_classes_lead_with_the_leave_one_out_error(describe):
-    text = format_text(describe(CANCER))
+    text = format_text(describe(Results(CANCER)))
     assert text.startswith("Leave-one-out error 4.4%")
     assert "Training error 2.6% (15 of 569)" in text
     assert "true error" not in text.lower()
@@ -68,7 +69,7 @@ def test_typed_priors_survive_a_refit_and_reach_the_case_table():
     assert (scene.fit.state, refitted.classifier.priors) == ("yes", approx([0.1, 0.88, 0.02]))
     peer = QuadraticDiscriminantAnalysis(priors=[0.1, 0.88, 0.02]).fit(X, y)
     training = cross_validate_case(
-        replace(scene, estimator=replace(scene.fit.estimator, divisor="n")), scene.case
+        replace(scene, fit=replace(scene.fit, estimator=Estimator("n"))), scene.case
     ).training
     assert training.sum() - training.trace() == (peer.predict(X) != y).sum() > 3
 

@@ -5,12 +5,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from scene_builders import build_scene_from_arrays
 from scipy.special import softmax
 from sklearn import datasets
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.naive_bayes import GaussianNB
 
-from scene_builders import build_scene_from_arrays
 from quadrica.model import InputError, fit
 from quadrica.model.analysis.validation import cross_validate_case
 from quadrica.model.document import edits
@@ -85,7 +85,7 @@ def test_a_singular_class_is_named_and_has_two_remedies():
         ([[0.1, 0.3], [0.2, 0.6], [0.3, 0.9]], B, '"A".*depend linearly'),
         ([[0, 0.1], [1, 0.3 - 0.2], [2, 0.1]], B, '"A".*constant feature "x2"'),
         (A, [[5, 1]], '"B" has 1 row for 2 features'),
-        ([[0, 1], [1, 1], [2, 1]], [[4, 1], [6, 1]], '"x2" is constant within every class'),
+        ([[0, 1], [1, 1], [2, 1]], [[4, 2], [6, 2]], '"x2" is constant within every class'),
     ],
 )
 def test_singular_class_error_names_the_cause(a, b, cause):
@@ -189,7 +189,9 @@ def test_leave_one_out_equals_literal_refits(case, divisor, shrinkage, rule, has
         + 0.7 * y[:, None]
     )
     costs = np.array([[0, 1, 4], [1, 0, 1], [2, 1, 0]]) if has_costs else 1 - np.eye(3)
-    scene = replace(edits.set_costs(fit_scene(X, y, divisor=divisor, shrinkage=shrinkage), costs), rule=rule)
+    scene = edits.set_rule(
+        edits.set_costs(fit_scene(X, y, divisor=divisor, shrinkage=shrinkage), costs), name=rule
+    )
     expected = count_refit_confusion(X, y, case, divisor, shrinkage, rule, costs)
     assert cross_validate_case(scene, case).leave_one_out.tolist() == expected.tolist()
 

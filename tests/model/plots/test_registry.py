@@ -46,7 +46,9 @@ def compute_area(polygon):
 
 @pytest.mark.parametrize("positive_index", [0, 1])
 def test_the_roc_plot_draws_the_binormal_curve_and_the_operating_point(positive_index):
-    axes = lay_out("roc", replace(edits.set_priors(SYMMETRIC, [0.8, 0.2]), positive_index=positive_index))
+    axes = lay_out(
+        "roc", edits.set_rule(edits.set_priors(SYMMETRIC, [0.8, 0.2]), positive_index=positive_index)
+    )
     x, y = get_data_points(axes, Polylines, "lines")[-1][1:-1].T
     assert y == approx(stats.norm.cdf(2 + stats.norm.ppf(x.clip(1e-15, 1 - 1e-15))), abs=1e-4)
     threshold = np.log(4) / 2 * (1 if positive_index else -1)
@@ -66,7 +68,7 @@ def test_the_risk_line_touches_the_curve_at_the_prior_and_the_minimax_point_is_i
 
 @pytest.mark.parametrize("positive_index", [0, 1])
 def test_the_scores_plot_draws_normal_densities_and_shades_the_two_error_rates(positive_index):
-    scene = replace(
+    scene = edits.set_rule(
         SYMMETRIC, operating_point=OperatingPoint("neyman-pearson", 0.2), positive_index=positive_index
     )
     axes = lay_out("scores", scene)

@@ -18,7 +18,9 @@ from quadrica.model.plotting.page import build_page
 @pytest.mark.parametrize(("positive_index", "sign"), [(1, 1), (0, -1)])
 def test_density_drops_vertically_at_the_extremum(positive_index, sign):
     scene, page = build_scene([[0], [2]], [[[1]], [[100]]]), build_page()
-    scene = edits.set_rule(scene, positive_index=positive_index, view=replace(scene.view, plot="scores"))
+    scene = replace(
+        edits.set_rule(scene, positive_index=positive_index), view=replace(scene.view, plot="scores")
+    )
     plots = create_view_plots(scene, page.get_style(is_vector=False))
     viewport = Figure(plots, page, lambda text, size, _: size * len(text) / 2).axes[0].viewport
     # x²/2 − (x − 2)²/200 − ln 10 is least at x = −2/99.

@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,13 +16,12 @@ from .source import find_sheet
 
 @contextmanager
 def translate_errors(name: str, format_name: str) -> Iterator[None]:
-    """Raise InputError if a library fails to parse the file `name`, and silence its warnings.
+    """Raise InputError if a library fails to parse the file `name`.
 
     The parsers of binary formats raise many undocumented exception types on damaged input.
     """
     try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
+        yield
     except InputError, KeyboardInterrupt, SystemExit:
         raise
     except BaseException as error:  # a panic in a Rust extension is not an Exception

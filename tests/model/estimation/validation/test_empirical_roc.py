@@ -1,6 +1,5 @@
 """The held-out ROC compares a positive and a negative row only under a fit that saw neither."""
 
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -11,6 +10,7 @@ from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.metrics import roc_auc_score, roc_curve
 
 from quadrica.model.analysis.validation import cross_validate_scene
+from quadrica.model.document import edits
 from quadrica.model.estimation.validation.empirical_roc import PairRanks, compute_auc_interval
 
 
@@ -44,7 +44,9 @@ def test_few_rows_equal_literal_leave_pair_out(positive_index):
         model = QuadraticDiscriminantAnalysis().fit(values[others], labels[others])
         return np.diff(model.decision_function(values[list(pair)]))[0] > 0
 
-    scene = replace(build_scene_from_arrays(values, labels, divisor="n"), positive_index=positive_index)
+    scene = edits.set_rule(
+        build_scene_from_arrays(values, labels, divisor="n"), positive_index=positive_index
+    )
     assert cross_validate_scene(scene).roc.auc == approx(
         np.mean(list(map(is_ordered, product(range(9), range(9, 16)))))
     )

@@ -35,7 +35,10 @@ def test_decision_and_presentation_keys():
         0,
     )
     assert get_operating_point(scene) == ("threshold", 0.2)
-    assert (get_operating_point(scene.pinned), scene.pinned.positive_index) == (("neyman-pearson", 0.05), 0)
+    assert (get_operating_point(scene.pinned), scene.pinned.rule.positive_index) == (
+        ("neyman-pearson", 0.05),
+        0,
+    )
     assert (scene.points, scene.question) == (((None, 6.5), (1.5, 7)), "Which bird is A?")
     assert (scene.view.plot, scene.view.beside) == ("roc", "scores")
     assert scene.view.panels == {"parameters", "equation", "error", "sliders"}

@@ -131,7 +131,7 @@ def test_a_minimal_scene_gets_defaults(encoding, tmp_path):
 @pytest.mark.parametrize(
     ("top", "second", "message"),
     [
-        ({"format": 3, "new": 1}, {}, "format 3.*Update"),
+        ({"format": 99, "new": 1}, {}, "format 99.*Update"),
         ({"colors": 1}, {}, '"colors"'),
         ({}, {"sigma": 1}, 'Class "b".*"sigma"'),
         ({}, {"mean": [1, "x"]}, 'Class "b".*mean'),
@@ -193,7 +193,7 @@ def test_the_format_1_fixture_opens_whole():
         (9, 9, 9),
     )
     assert scene.data.values[:2].tolist() == [[0, 0, 0], [1, 1, 1]]
-    assert (scene.data.labels.tolist(), scene.data.lines[-1], scene.rows.origin.skipped_count) == (
+    assert (scene.data.labels.tolist(), scene.rows.lines[-1], scene.rows.origin.skipped_count) == (
         [0, 1, 2] * 4,
         13,
         1,

@@ -38,7 +38,10 @@ def test_excluded_lines_take_no_part_in_the_fit(birds):
 
 @pytest.mark.parametrize(
     ("lines", "message"),
-    [("1,92", "no usable row is on line 1, 92"), (",".join(map(str, range(2, 92, 3))), '"auk" is excluded')],
+    [
+        ("1,92", "No usable row to exclude is on line 1, 92"),
+        (",".join(map(str, range(2, 92, 3))), '"auk" is excluded'),
+    ],
 )
 def test_invalid_exclusion_is_refused(birds, capfd, lines, message):
     assert main([*FIT.split(), "--exclude-rows", lines]) == 2
@@ -46,9 +49,10 @@ def test_invalid_exclusion_is_refused(birds, capfd, lines, message):
 
 
 @pytest.mark.parametrize(
-    "options", ["", "--test-where 'year>=2005'", "--test-fraction 0.07 --seed 4", "--test birds.csv"]
+    "options", ["", "--test-where 'year>=2005'", "--test-fraction 0.07 --seed 4", "--test other.csv"]
 )
 def test_fit_command_repeats_the_test_set_and_later_exclusions(birds, options):
+    write_birds(birds.path.with_name("other.csv"), seed=1)
     scene = set_rows_excluded(fit_scene(f"{FIT} {options}"), np.array([10, 80]), True)
     repeated = fit_scene(format_fit_command(scene))
     assert repeated.rows == scene.rows
@@ -84,3 +88,13 @@ def test_fit_command_repeats_the_choice_of_label_case(birds):
         "a",
         "b",
     )
+
+
+@pytest.mark.parametrize("name", ["birds, 2020.csv", "field notes/birds.csv", "birds", "-birds.csv"])
+def test_fit_command_names_any_file_after_saving(birds, name):
+    path = birds.path.parent / name
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(birds.path.read_text().replace("species", "filetype"))
+    scene = fit_scene(f"fit {shlex.quote(f'./{name}')} --label filetype")
+    assert fit_scene(format_fit_command(scene)).rows == scene.rows
+    assert scene.rows.origin.name == path.name

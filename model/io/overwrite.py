@@ -1,4 +1,4 @@
-"""The guard against replacing an input, or a file of another kind, with a command's output."""
+"""The guard against replacing an input, or a file of another kind, with an output."""
 
 import os
 import re
@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from ..errors import InputError
-from ..io.files import CLOSE_REMEDY
+from .files import CLOSE_REMEDY, TABLE_SUFFIXES
 
 SCENE_SIGNATURE = re.compile(
     rb'\{"format":\d+,"(title|note|features)":|\{.*"classes":\[\{[^{}]*"(mean|covariance)":', re.DOTALL
@@ -15,6 +15,13 @@ SCENE_SIGNATURE = re.compile(
 """The start of a saved scene, or of a handwritten one, without white space."""
 PDF_CREATOR = b"/Creator (" + "\ufeffQuadrica".encode("utf-16-be") + b")"
 """Qt writes this entry directly after the title, at the start of the file."""
+RESULT_SIGNATURE = re.compile(
+    r'\{"classes":\["[^\n]*\],"features":\[|\{"sizes":\[[0-9,]+\],"bayes_error":'
+    r"|% Needs \\usepackage\{amsmath\}\n(?!.*\\documentclass)"
+    r"|\ufeff[^\n]+\n(=+|-+)\n(?=.*\n  [^\n]*\S {3,}\S)",
+    re.DOTALL,
+)
+"""The start of a result in each format. Plain text has an underlined heading, and then an aligned table."""
 MAX_LINE_BYTES = 2**24
 
 
@@ -68,3 +75,20 @@ def check_distinct_outputs(paths: Mapping[str, Path]) -> None:
 def is_scene_content(head: bytes) -> bool:
     """Test whether `head`, the start of a file in UTF-8 or UTF-16, is that of a scene."""
     return bool(SCENE_SIGNATURE.match(head.translate(None, b"\0 \t\r\n").lstrip(b"\xef\xbb\xbf\xff\xfe")))
+
+
+def is_figure_content(head: bytes) -> bool:
+    """Test whether `head` is the start of a PNG, PDF or SVG file."""
+    return bool(re.match(rb"\x89PNG|%PDF|[^\0]*<svg", head))
+
+
+def is_result_content(head: bytes) -> bool:
+    """Test whether `head` is the start of a result in plain text, LaTeX or JSON."""
+    return bool(RESULT_SIGNATURE.match(head.decode(errors="replace")))
+
+
+def check_scene_path(path: Path, input_paths: Iterable[str] = ()) -> None:
+    """Raise InputError unless a scene may be written to `path`."""
+    check_output_path(path, input_paths, "scene", is_scene_content)
+    if path.suffix.lower() in TABLE_SUFFIXES:
+        raise InputError(f"{path.name} names a table, but the output is a scene. End it in .json.")
