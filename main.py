@@ -173,6 +173,12 @@ def _add_row_options(parser: ArgumentParser) -> None:
     add_test("--test-where", metavar='"year>=2005"', help="test on the rows that match, and fit the others")
     add_test("--test-fraction", metavar="F", type=float, help="test on a random fraction of each class")
     add("--seed", type=int, default=0, help="of --test-fraction (default: 0)")
+    add(
+        "--rows-output",
+        metavar="ROWS.csv",
+        type=Path,
+        help="write each row's decision, posteriors and scores",
+    )
     add("--no-data", action="store_true", help="save the scene without its rows")
 
 
@@ -185,7 +191,15 @@ def _add_fit_arguments(parser: ArgumentParser) -> None:
         help="training points as an exercise prints them, instead of TABLE",
     )
     add("--classes", type=int, metavar="K", help="with --points: the number of classes side by side")
-    add("--label", metavar="COLUMN", help="by name or number (default: guessed)")
+    add("--label", metavar="COLUMN[,COLUMN]", help="by name or number; two are joined (default: guessed)")
+    add("--group", metavar="COLUMN|none", help="hold out the rows of one subject together (default: guessed)")
+    add("--id", metavar="COLUMN", help="name the rows by this column, and save it with the scene")
+    add("--encode-categories", action="store_true", help="use text columns as 0/1 features")
+    add(
+        "--missing",
+        choices=["skip", "impute"],
+        help="for incomplete rows (default: skip, unless they are most)",
+    )
     add("--features", metavar="A,B,…", help="default: the other numeric columns, except ids")
     add(
         "--exclude",
@@ -215,10 +229,9 @@ def _add_classify_arguments(parser: ArgumentParser) -> None:
     add("--features", metavar="A,B,…", help="the column of each feature, in order (default: matched by name)")
     add(
         "--missing",
-        choices=["skip", "marginalise"],
-        default="skip",
+        choices=["skip", "marginalise", "impute"],
         type=lambda name: name.replace("ize", "ise"),
-        help="for a row that lacks some features (default: skip)",
+        help="for a row that lacks some features (default: as in the fit)",
     )
     _add_table_options(parser)
     _add_decision_options(parser)

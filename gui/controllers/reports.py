@@ -27,7 +27,7 @@ def write_report(parent: QWidget, store: Store, file_format: str) -> None:
             if saved_path
             else None
         )
-        with open_atomic(path) as file:
+        with open_atomic(path, source_paths) as file:
             write_up = build_write_up(Results(scene, scale_progress(progress, 0, 0.5)), command)
             file.write(encode_write_up(write_up, file_format, scale_progress(progress, 0.5, 1)))
             progress(1)
@@ -35,6 +35,7 @@ def write_report(parent: QWidget, store: Store, file_format: str) -> None:
     with report_input_errors(parent):
         store.require_valid_input()
         scene, saved_path = store.scene_to_save, None if store.document.is_dirty else store.document.path
+        source_paths = list_source_paths(store) if scene.rows else []
         if path := choose_output_path(parent, "Write a report", "report", file_format):
             run_modal_task(parent, f"Writing {path.name}", partial(write_file, path))
             store.post_message(f"Wrote {path}")

@@ -16,11 +16,8 @@ from quadrica.model.formatting import format_count, format_list, quote_text
 from quadrica.model.progress import Progress
 from quadrica.model.reports.blocks import Block, Paragraph
 from quadrica.model.reports.estimation import describe_estimate, describe_estimation_steps
-from quadrica.model.reports.study.data_errors import (
-    describe_case_comparison,
-    describe_class_rates,
-    describe_data_errors,
-)
+from quadrica.model.reports.study.case_comparison import describe_case_comparison
+from quadrica.model.reports.study.data_errors import describe_class_rates, describe_data_errors
 from quadrica.model.reports.study.held_out import describe_held_out_rows
 from quadrica.model.reports.study.statistics import (
     describe_assumptions,

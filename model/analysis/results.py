@@ -6,13 +6,14 @@ lazy from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from ..arrays import Indices
 from ..classifier import Classifier
 from ..data.dataset import Dataset
 from ..document.fitting import get_rows
 from ..document.sampling import estimate_from_sample
 from ..document.scene import Scene
 from ..estimation.validation.cross_validation import Validation, count_confusion
+from ..estimation.validation.empirical_roc import EmpiricalRoc, compute_test_rocs
+from ..estimation.validation.rates import Counts
 from ..metrics.error_rates import ErrorRate
 from ..progress import Progress, ignore_progress
 from ..stats.cases import CASES, Case
@@ -21,7 +22,7 @@ from .pairs import PairResult, analyse_pair, list_pairs
 from .performance import Performance, iterate_performance
 from .points import PointResult, classify_points
 from .row_diagnostics import RowDiagnostics, diagnose_rows
-from .validation import count_test_confusion, cross_validate_case, cross_validate_scene
+from .validation import cross_validate_case, cross_validate_scene, cross_validate_scene_rocs, weight_confusion
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,29 @@ class Results:
     def validation(self) -> Validation:
         """It has only the training counts unless the classes are the fit to the rows."""
         validation = cross_validate_scene(self.scene, self.progress)
-        return validation or Validation(count_confusion(self.model, self.data, self.progress), None)
+        return validation or Validation(count_confusion(self.model, self.data, self.progress))
+
+    @cached_property
+    def training_counts(self) -> Counts:
+        return weight_confusion(self.scene, self.data, self.validation.training)
+
+    @cached_property
+    def held_out_counts(self) -> Counts | None:
+        confusion = self.validation.held_out
+        return None if confusion is None else weight_confusion(self.scene, self.data, confusion)
+
+    @cached_property
+    def held_out_rocs(self) -> dict[int, EmpiricalRoc]:
+        """By class index: that of the positive one of two classes, or else of each against the rest."""
+        return cross_validate_scene_rocs(self.scene, self.progress) if self.held_out_counts else {}
+
+    @cached_property
+    def baseline_action(self) -> int:
+        """The class whose constant decision has the least risk, under the scene's priors and costs."""
+        class_count = len(self.scene.names)
+        return int(
+            (self.model.priors @ self.scene.rule.build_loss_matrix(class_count)[:, :class_count]).argmin()
+        )
 
     @cached_property
     def case_validations(self) -> dict[Case, Validation | None]:
@@ -87,12 +110,21 @@ class Results:
             return dict(zip(cases, executor.map(validate_case, cases)))
 
     @cached_property
-    def test_confusion(self) -> Indices | None:
-        return count_test_confusion(self.scene, self.progress)
+    def test_counts(self) -> Counts | None:
+        data = self.scene.test_data
+        return (
+            weight_confusion(self.scene, data, count_confusion(self.model, data, self.progress))
+            if data
+            else None
+        )
+
+    @cached_property
+    def test_rocs(self) -> dict[int, EmpiricalRoc]:
+        return compute_test_rocs(self.model, self.scene.test_data) if self.scene.test_data else {}
 
     @cached_property
     def row_diagnostics(self) -> RowDiagnostics:
-        return diagnose_rows(self.scene, self.progress)
+        return diagnose_rows(self.scene, self.progress, keeps_posteriors=True)
 
     # The classical statistics
 

@@ -10,11 +10,9 @@ from ..arrays import Array, Floats, Indices, Mask
 from ..data.rows import EXCLUDED, TEST, Rows
 from ..document.fitting import get_rows
 from ..document.scene import Scene
-from ..estimation.estimator import estimate_classes
-from ..estimation.validation.leave_one_out import compute_leave_one_out_posteriors, decide_leave_one_out
 from ..progress import Progress, ignore_progress, scale_progress
 from ..stats.gaussians import OUTLIER_TYPICALITY
-from .validation import cross_validate_in_folds
+from .validation import cross_validate_rows
 
 DOUBTFUL_POSTERIOR = 0.8
 """A row is doubtful if no class has this posterior."""
@@ -26,7 +24,8 @@ class RowDiagnostics:
 
     Attributes:
         actions: Indices into `action_names`.
-        posteriors: Of each row's own label.
+        posteriors: Of each row's own label; NaN if no fit could leave the row out.
+        class_posteriors: Of every class (n, K), if they were requested.
         is_cross_validated: Whether the action and posterior of each row in the fit come from other rows.
     """
 
@@ -37,6 +36,7 @@ class RowDiagnostics:
     typicality: Floats
     is_doubtful: Mask
     is_cross_validated: bool
+    class_posteriors: Floats | None = None
 
     @cached_property
     def is_wrong(self) -> Mask:
@@ -76,18 +76,26 @@ SORT_KEYS: frozendict[str, Callable[[RowDiagnostics], Array]] = frozendict(
 )
 
 
-def diagnose_rows(scene: Scene, progress: Progress = ignore_progress) -> RowDiagnostics:
+def diagnose_rows(
+    scene: Scene, progress: Progress = ignore_progress, *, keeps_posteriors: bool = False
+) -> RowDiagnostics:
     """Classify every row of `scene`.
 
     Rows that the classes are fitted to are classified as in its validation.
     """
     rows, model = get_rows(scene), scene.classifier
-    values, row_count = rows.get_values(scene.features), len(rows)
+    values, row_count = (
+        rows.get_dataset(scene.features, "all" if rows.flags.any() else "fit").values,
+        len(rows),
+    )
+    class_posteriors = np.empty((row_count, len(scene.names))) if keeps_posteriors else None
     actions, (own, largest, typicality) = np.empty(row_count, np.intp), np.empty((3, row_count))
 
     def store_posteriors(target: slice | Mask, posteriors: Floats) -> None:
         own[target] = np.take_along_axis(posteriors, rows.labels[target, None], axis=1)[:, 0]
         largest[target] = posteriors.max(axis=1)
+        if class_posteriors is not None:
+            class_posteriors[target] = posteriors
 
     batch_size = max(500, 100_000_000 // (len(model.names) * (len(model.features) + 20) ** 2))
     for start in range(0, row_count, batch_size):
@@ -96,19 +104,11 @@ def diagnose_rows(scene: Scene, progress: Progress = ignore_progress) -> RowDiag
         actions[batch] = model.get_rule().select_actions(values[batch])
         typicality[batch] = model.classes.compute_typicality(values[batch])
         store_posteriors(batch, model.classes.compute_posteriors(values[batch]))
-    is_cross_validated = False
-    if scene.is_fitted and scene.fit.automatic:
-        if result := cross_validate_in_folds(scene, scale_progress(progress, 0.4, 1)):
-            assert result.posteriors is not None
-            is_cross_validated, is_fitted = True, rows.flags == 0
-            actions[is_fitted], (own[is_fitted], largest[is_fitted]) = result.actions, result.posteriors
-    elif scene.is_fitted and scene.data:
-        arguments = estimate_classes(scene.data, scene.fit.estimator), scene.case, model
-        posteriors = compute_leave_one_out_posteriors(*arguments, scale_progress(progress, 0.4, 0.7))
-        decisions = decide_leave_one_out(*arguments, scale_progress(progress, 0.7, 1))
-        if posteriors is not None and decisions is not None:
-            is_cross_validated, actions[rows.flags == 0] = True, decisions
-            store_posteriors(rows.flags == 0, posteriors)
+    result = cross_validate_rows(scene, scale_progress(progress, 0.4, 1)) if scene.is_fitted else None
+    if result:
+        actions[rows.flags == 0] = result.actions
+        store_posteriors(rows.flags == 0, result.compute_posteriors(model.classes.log_priors))
+    is_doubtful = ~(largest >= DOUBTFUL_POSTERIOR)
     return RowDiagnostics(
-        rows, model.action_names, actions, own, typicality, largest < DOUBTFUL_POSTERIOR, is_cross_validated
+        rows, model.action_names, actions, own, typicality, is_doubtful, bool(result), class_posteriors
     )

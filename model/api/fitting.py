@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
+from ..analysis.results import Results
 from ..data.origin import ConditionSplit, RandomSplit
 from ..data.rows import Rows
 from ..document.fit import Fit
@@ -16,12 +17,14 @@ from ..document.tables.held_out import RowSplit, attach_test_table
 from ..document.tables.preparation import PreparedRows, RowOptions, prepare_rows
 from ..errors import InputError
 from ..estimation.procedure import Procedure, parse_procedure
+from ..io.overwrite import check_output_path, is_row_results_content
 from ..io.tables.class_files import read_tables
-from ..io.tables.inference.selection import ColumnOptions
+from ..io.tables.inference.selection import NO_GROUP, ColumnOptions
 from ..io.tables.options import ReadOptions, parse_missing_values
 from ..io.tables.readers.frames import is_frame, read_frame
 from ..io.tables.table import Table, parse_table
 from ..progress import Progress, ignore_progress, scale_progress
+from ..reports.data.row_results import save_row_results
 from ..rules.spec import RuleSpec
 from ..validation import parse_keyword
 from .options import (
@@ -60,7 +63,12 @@ class ProcedureOptions(DecisionOptions, total=False):
 class FitOptions(TableOptions, ProcedureOptions, total=False):
     """docs/command-line.md describes them."""
 
-    label: str | int | None
+    label: Columns | int | None
+    group: str | int | None
+    id: str | int | None
+    encode_categories: bool
+    missing: str | None
+    rows_output: str | PathLike[str] | None
     features: Columns | None
     exclude: Columns
     label_case: str | None
@@ -103,7 +111,7 @@ def _read_table(source: Any, options: ReadOptions, progress: Progress) -> Table:
 def _build_procedure(options: ProcedureOptions) -> Procedure:
     pooling, shrinkage = options.get("pooling", 0), options.get("shrinkage", 0)
     return parse_procedure(
-        options.get("case") or "full",
+        options.get("case"),
         options.get("divisor", "n-1"),
         pooling,
         shrinkage,
@@ -118,6 +126,24 @@ def _build_split(options: FitOptions) -> RowSplit:
     if condition is not None:
         return ConditionSplit(condition)
     return None if fraction is None else RandomSplit(fraction, options.get("seed", 0))
+
+
+def _build_column_options(table: Table, options: FitOptions) -> ColumnOptions:
+    label, features, group = options.get("label"), options.get("features"), options.get("group")
+    label_case, id_column, missing = options.get("label_case"), options.get("id"), options.get("missing")
+    labels = [] if label is None else table.find_columns(str(label) if isinstance(label, int) else label)
+    is_ungrouped = str(group).lower() == "none" and group not in table.names
+    return ColumnOptions(
+        label=labels[0] if labels else None,
+        extra_labels=tuple(labels[1:]),
+        features=None if features is None else table.find_columns(features),
+        excluded=set(table.find_columns(options.get("exclude", ()))),
+        label_case=label_case and parse_keyword(label_case, ("merge", "keep"), "treatment of letter case"),
+        group=None if group is None else NO_GROUP if is_ungrouped else table.find_column(str(group)),
+        id_column=None if id_column is None else table.find_column(str(id_column)),
+        encodes_categories=bool(options.get("encode_categories")),
+        missing=missing and parse_keyword(missing, ("skip", "impute"), "treatment of gaps"),
+    )
 
 
 def fit_prepared_rows(
@@ -155,16 +181,18 @@ def fit_table(
     """
     check_option_names(options, FitOptions)
     procedure, split = _build_procedure(options), _build_split(options)
+    sources = [*(table if isinstance(table, list | tuple) else [table]), options.get("test")]
+    input_paths = [Path(source) for source in sources if isinstance(source, str | PathLike)]
+    if rows_path := options.get("rows_output"):
+        check_output_path(
+            Path(rows_path),
+            map(str, input_paths),
+            "table of rows that Quadrica wrote",
+            is_row_results_content,
+        )
     read_options = ReadOptions(**convert_table_options(**select_keys(options, TableOptions)))
     parsed = _read_table(table, read_options, scale_progress(progress, 0, 0.6))
-    label, features, lines = options.get("label"), options.get("features"), options.get("exclude_rows")
-    label_case = options.get("label_case")
-    columns = ColumnOptions(
-        label=None if label is None else parsed.find_column(str(label)),
-        features=None if features is None else parsed.find_columns(features),
-        excluded=set(parsed.find_columns(options.get("exclude", ()))),
-        label_case=label_case and parse_keyword(label_case, ("merge", "keep"), "treatment of letter case"),
-    )
+    columns, lines = _build_column_options(parsed, options), options.get("exclude_rows")
     logarithms = [parsed.names[index] for index in parsed.find_columns(options.get("log", ()))]
     excluded_lines = [] if lines is None else convert_matrix(lines, "exclude_rows").ravel().tolist()
     prepared = prepare_rows(parsed, columns, RowOptions(logarithms, split, excluded_lines), procedure)
@@ -172,8 +200,12 @@ def fit_table(
     for note in prepared.notes:
         on_note(note)
     scene = fit_prepared_rows(prepared, options, scale_progress(progress, 0.6, 1))
+    notes = [scene.fit.fallback] if scene.fit.fallback else []
     if (test := options.get("test")) is not None:
-        scene, notes = attach_test_table(scene, _read_table(test, read_options, ignore_progress))
-        for note in notes:
-            on_note(note)
+        scene, test_notes = attach_test_table(scene, _read_table(test, read_options, ignore_progress))
+        notes += test_notes
+    for note in notes:
+        on_note(note)
+    if rows_path:
+        save_row_results(Results(scene, progress), Path(rows_path), input_paths)
     return scene

@@ -11,7 +11,7 @@ from ..document.scene import Scene
 from ..errors import InputError
 from ..formatting import quote_text
 from ..io.literals.point_sets import parse_training_points
-from ..io.overwrite import check_scene_path
+from ..io.overwrite import check_distinct_outputs, check_scene_path
 from ..io.scenes.scene_file import save_scene
 from ..reports.data.json_values import build_fit_keys
 from ..reports.report import build_fit_report
@@ -20,7 +20,7 @@ from ..shell_quoting import quote_argument
 from .options import select_options
 from .output import print_json, print_notes, print_result
 
-ROW_OPTIONS = ("exclude_rows", "test", "test_where", "test_fraction")
+ROW_OPTIONS = ("exclude_rows", "test", "test_where", "test_fraction", "group", "id", "missing", "rows_output")
 NEGATIVE_LABELS = frozenset({"0", "-1", "n", "no", "f", "false", "neg", "negative", "absent"})
 POSITIVE_LABELS = frozenset({"1", "+1", "y", "yes", "t", "true", "pos", "positive", "present"})
 
@@ -37,9 +37,11 @@ def _fit_scene(arguments: Namespace) -> Scene:
         options = select_options(arguments, FitOptions)
         return fit_table(arguments.tables, on_note=print_notes, progress=arguments.progress, **options)
     if arguments.log or any(getattr(arguments, name) is not None for name in ROW_OPTIONS):
-        raise InputError("--log, --exclude-rows and a test set need a TABLE. Give one instead of --points.")
+        raise InputError("The options on rows and columns need a TABLE. Give one instead of --points.")
     rows, names = parse_training_points(arguments.points, arguments.classes)
-    return fit_points(rows, names, **select_options(arguments, ProcedureOptions))
+    scene = fit_points(rows, names, **select_options(arguments, ProcedureOptions))
+    print_notes(*filter(None, [scene.fit.fallback]))
+    return scene
 
 
 def run_command(arguments: Namespace) -> None:
@@ -47,6 +49,8 @@ def run_command(arguments: Namespace) -> None:
     inputs = [*arguments.tables, *filter(None, [arguments.test])]
     if output_path := arguments.output:
         check_scene_path(output_path, inputs)
+    if output_path and arguments.rows_output:
+        check_distinct_outputs({"-o": output_path, "--rows-output": arguments.rows_output})
     scene = _fit_scene(arguments)
     if arguments.positive is None and len(scene.names) == 2 and not has_evident_positive_class(scene.names):
         first, second = scene.names

@@ -26,12 +26,13 @@ lazy from ..reports.writers.latex import format_latex
 def _write_files(
     results: Results,
     paths: dict[str, Path],
+    source_paths: list[Path],
     command: str,
     encode: Callable[[WriteUp, str], bytes],
 ) -> None:
     """Write the report in each format of `paths`, or none if one fails."""
     with ExitStack() as stack:
-        files = {name: stack.enter_context(open_atomic(path)) for name, path in paths.items()}
+        files = {name: stack.enter_context(open_atomic(path, source_paths)) for name, path in paths.items()}
         write_up = build_write_up(results, command)
         for file_format, file in files.items():
             file.write(encode(write_up, file_format))
@@ -54,10 +55,12 @@ def run_command(arguments: Namespace, encode_report: Callable[[WriteUp, str], by
         points = [convert_matrix(text, "point", allows_missing=True) for text in arguments.point]
         scene = edits.add_points(replace(scene, points=()), points)
     results = Results(scene, arguments.progress)
+    source_paths = [path for path in [Path(arguments.scene)] if scene.rows and path.exists()]
     if paths:
-        _write_files(results, paths, join_arguments(["quadrica", *arguments.argv]), encode_report)
+        command = join_arguments(["quadrica", *arguments.argv])
+        _write_files(results, paths, source_paths, command, encode_report)
     if result_format == "json":
         write_result(format_json(build_report_keys(results)), result_format, arguments.output)
     elif result_format == "latex" or arguments.output or not paths:
         format_blocks = format_latex if result_format == "latex" else format_text
-        write_result(format_blocks(build_scene_report(results)), result_format, arguments.output)
+        write_result(format_blocks(build_scene_report(results)), result_format, arguments.output, source_paths)

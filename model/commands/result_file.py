@@ -5,6 +5,7 @@ A redirection is no substitute on Windows, where PowerShell decodes the output i
 
 import codecs
 from argparse import Namespace
+from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import InputError
@@ -41,12 +42,12 @@ def select_result_format(arguments: Namespace, formats: tuple[str, ...]) -> str:
     return result_format
 
 
-def write_result(text: str, result_format: str, path: Path | None) -> None:
-    """Write `text` to `path` as UTF-8, or print it if `path` is None."""
+def write_result(text: str, result_format: str, path: Path | None, source_paths: Iterable[Path] = ()) -> None:
+    """Write `text` to `path` as UTF-8, or print it if `path` is None. See `open_atomic` for `source_paths`."""
     if path is None:
         print_result(text)
         return
-    with open_atomic(path) as file:
+    with open_atomic(path, source_paths) as file:
         if result_format == "text":  # without it, Windows PowerShell and Word assume the local code page
             file.write(codecs.BOM_UTF8)
         file.write(escape_control_characters(text).encode())

@@ -1,12 +1,13 @@
 """The numbers that a fit sees: values and labels, with their moments."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, Floats, Indices, make_read_only
+from ..arrays import Array, Floats, Indices, Mask, make_read_only
+from ..cache import Cache
 from ..stats.covariance import Covariance
 
 LEVERAGE_QUANTILE = 0.99
@@ -39,11 +40,21 @@ class Leverages:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Finite `values` (n, d), and the class index `labels` (n,) of each row. A class may have no rows."""
+    """Labelled rows. A class may have no rows.
+
+    Attributes:
+        values: Finite (n, d).
+        labels: The class index (n,) of each row.
+        groups: A nonnegative number (n,) for each row. Rows that share one are never split by a validation.
+        gaps: Which of `values` (n, d) are imputed, if any.
+    """
 
     values: Floats
     labels: Array
     class_count: int
+    groups: Array | None = None
+    gaps: Mask | None = None
+    cache: Cache = field(default_factory=Cache, init=False, repr=False)
 
     def __post_init__(self) -> None:
         for name in ("values", "labels"):  # shared between snapshots, so never written to
@@ -60,7 +71,7 @@ class Dataset:
     def __eq__(self, other: object) -> bool:
         if self is other or not isinstance(other, Dataset):
             return self is other
-        fields = ("class_count", "labels", "values")
+        fields = ("class_count", "labels", "groups", "gaps", "values")
         return all(np.array_equal(getattr(self, name), getattr(other, name)) for name in fields)
 
     @cached_property
@@ -109,10 +120,68 @@ class Dataset:
 
     def select_rows(self, indices: Indices) -> Dataset:
         """Return the rows `indices` (m,)."""
-        return Dataset(self.values.T.take(indices, axis=1).T, self.labels[indices], self.class_count)
+        groups = None if self.groups is None else self.groups[indices]
+        gaps = None if self.gaps is None else self.gaps.T.take(indices, axis=1).T
+        return Dataset(
+            self.values.T.take(indices, axis=1).T, self.labels[indices], self.class_count, groups, gaps
+        )
 
     def select_columns(self, indices: Sequence[int]) -> Dataset:
         """Return the features `indices`, which are increasing."""
         if len(indices) == self.values.shape[1]:
             return self
-        return replace(self, values=self.values.T[list(indices)].T)
+        gaps = None if self.gaps is None else self.gaps.T[list(indices)].T
+        return replace(self, values=self.values.T[list(indices)].T, gaps=gaps)
+
+    @cached_property
+    def observed_means(self) -> Floats:
+        """The mean (d,) of each feature's values that are not imputed, or 0 if it has none."""
+        if self.gaps is None:
+            return np.asarray(self.values.mean(axis=0))
+        is_observed = ~self.gaps
+        sums = np.array([column @ mask for column, mask in zip(self.values.T, is_observed.T)])
+        return np.asarray(sums / np.maximum(np.count_nonzero(is_observed, axis=0), 1))
+
+    def fill_gaps(self, fills: Floats) -> Dataset:
+        """Return the rows with `fills` (d,) in their gaps."""
+        return (
+            self
+            if self.gaps is None
+            else replace(self, values=np.where(self.gaps.T, fills[:, None], self.values.T).T)
+        )
+
+    @cached_property
+    def units(self) -> Indices:
+        """The index (n,), from 0, of what a validation holds out whole: each row's group, or else the row."""
+        return np.arange(len(self)) if self.groups is None else renumber_groups(self.groups)
+
+    @property
+    def imputed_row_count(self) -> int:
+        return 0 if self.gaps is None else int(np.count_nonzero(self.gaps.any(axis=1)))
+
+    @cached_property
+    def unit_count(self) -> int:
+        return len(self) if self.groups is None else int(self.units.max(initial=-1)) + 1
+
+    @cached_property
+    def class_unit_counts(self) -> Indices:
+        """The number (K,) of units that have a row of each class."""
+        if self.groups is None:
+            return self.count_class_rows()
+        is_present = np.zeros((self.class_count, self.unit_count), bool)
+        is_present[self.labels, self.units] = True
+        return np.asarray(is_present.sum(axis=1))
+
+
+def renumber_groups(groups: Array) -> Indices:
+    """Return the rank (n,) of each of the nonnegative `groups` (n,) among their distinct values."""
+    if groups.max(initial=0) > 4 * len(groups) + 1_000:
+        return np.unique(groups, return_inverse=True)[1]
+    return np.asarray((np.cumsum(np.bincount(groups) > 0) - 1)[groups])
+
+
+def assign_unit_classes(labels: Array, units: Indices) -> Array:
+    """Return one class (U,) for each of the `units` (n,), to stratify them by: that of its last row."""
+    classes = np.empty(units.max(initial=-1) + 1, labels.dtype)
+    classes[units] = labels
+    return classes

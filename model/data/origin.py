@@ -5,6 +5,7 @@ from pathlib import PureWindowsPath
 from typing import Literal
 
 from ..errors import InputError
+from ..formatting import quote_text
 
 type ManualEdit = Literal["moved-row", "removed-class", "removed-feature", "renamed-feature"]
 
@@ -25,6 +26,8 @@ class Origin:
         skipped_count: The number of rows in the source that were not usable.
         seed: The seed, if the rows were drawn from classes.
         edits: The ways in which the rows differ from what reading the files again would give.
+        group_column: The name of the column of `Rows.groups`. It is "" if the user declined an evident one.
+        id_column: The name of the column of `Rows.ids`, if the user chose it. Only then are the ids saved.
     """
 
     title: str = ""
@@ -33,6 +36,8 @@ class Origin:
     skipped_count: int = 0
     seed: int | None = None
     edits: frozenset[ManualEdit] = frozenset()
+    group_column: str | None = None
+    id_column: str | None = None
 
     @property
     def name(self) -> str:
@@ -42,13 +47,26 @@ class Origin:
 
 @dataclass(frozen=True)
 class Encoding:
-    """How a feature is computed from the `column` of a table."""
+    """How a feature is computed from the `column` of a table.
+
+    Attributes:
+        level: The text at which the feature is 1. It is 0 at the other `levels`, and otherwise missing.
+        levels: The texts that the column has in the training rows, in sorted order.
+    """
 
     column: str
     is_logarithm: bool = False
+    level: str | None = None
+    levels: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.level is not None and self.level not in self.levels:
+            raise InputError(f"The value {quote_text(self.level)} is not among its column's. Add it to them.")
 
     @property
     def feature_name(self) -> str:
+        if self.level is not None:
+            return f"{self.column}={self.level}"
         return f"ln({self.column})" if self.is_logarithm else self.column
 
 

@@ -17,7 +17,7 @@ EXCLUDED, TEST, EXTERNAL = 1, 2, 4
 """The flags of a row. A row with none is in the fit. EXTERNAL marks a test row from a second table."""
 PAINTED_LINE = 0
 """The line number of a row that comes from no file."""
-ROW_ARRAYS = frozendict(labels=0, lines=PAINTED_LINE, flags=0, table_indices=-1)
+ROW_ARRAYS = frozendict(labels=0, lines=PAINTED_LINE, flags=0, groups=-1, ids="", table_indices=-1)
 """The fields that have one element for each row, and the element of a row that was added by hand."""
 
 type Subset = Literal["fit", "test", "all"]
@@ -29,12 +29,15 @@ class Rows:
 
     Attributes:
         columns: The names of the D columns: the features, and any others that they were selected from.
-        values: (n, D). A column that is not a feature may have NaN.
+        values: (n, D), with NaN for a gap. Unless `is_imputed`, a feature has none.
         labels: The class index (n,) of each row.
         lines: The line number (n,) of each row in its file.
         flags: (n,).
         class_count: K; a class may have no rows.
         test_split: How the test rows were chosen.
+        is_imputed: Whether a gap stands for the mean of its column over the rows in the fit.
+        groups: The number (n,) of each row's subject or site; −1 for a row that is a group of its own.
+        ids: The name (n,) of each row. They are not compared.
         table_indices: The index (n,) of each row in its table, or −1. It is neither saved nor compared.
         link: That table, while it is in memory; see `document.tables.link`. It is neither saved nor compared.
     """
@@ -47,6 +50,9 @@ class Rows:
     class_count: int
     origin: Origin = field(default_factory=Origin)
     test_split: TestSplit | None = None
+    is_imputed: bool = False
+    groups: Array | None = None
+    ids: Array | None = None
     table_indices: Array | None = None
     link: object = None
 
@@ -77,11 +83,11 @@ class Rows:
             return self is other
         return all(
             getattr(self, name) == getattr(other, name)
-            for name in ("columns", "class_count", "origin", "test_split")
+            for name in ("columns", "class_count", "origin", "test_split", "is_imputed")
         ) and all(
             (array := getattr(self, name)) is getattr(other, name)
             or np.array_equal(array, getattr(other, name), equal_nan=name == "values")
-            for name in (*(ROW_ARRAYS.keys() - {"table_indices"}), "values")
+            for name in (*(ROW_ARRAYS.keys() - {"table_indices", "ids"}), "values")
         )
 
     def __repr__(self) -> str:
@@ -104,8 +110,8 @@ class Rows:
 
     @cached_property
     def has_gaps_in_fit(self) -> bool:
-        """Whether some row in the fit lacks the value of some column."""
-        return bool(np.isnan(self.values).any(axis=1)[self.get_mask("fit")].any())
+        """Whether some row in the fit lacks the value of some column, which is not imputed."""
+        return not self.is_imputed and bool(np.isnan(self.values).any(axis=1)[self.get_mask("fit")].any())
 
     def get_values(self, columns: Sequence[str]) -> Floats:
         """Return the values (n, m) of the named `columns`."""
@@ -123,11 +129,30 @@ class Rows:
     def get_dataset(self, columns: tuple[str, ...], subset: Subset = "fit") -> Dataset:
         """Return the `columns` of the rows in `subset`: always the same object, with its cached moments."""
         if (dataset := self._datasets.get((columns, subset))) is None:
-            values, labels = self.get_values(columns), self.labels
+            values, labels, groups = self.get_values(columns), self.labels, self.group_numbers
             if not (is_kept := self.get_mask(subset)).all():
                 values, labels = values.T.compress(is_kept, axis=1).T, labels[is_kept]
-            dataset = Dataset(as_finite_array(values, "The data"), labels, self.class_count)
+                groups = None if groups is None else groups[is_kept]
+            if self.is_imputed and (gaps := np.isnan(values)).any():
+                dataset = Dataset(np.where(gaps, 0, values), labels, self.class_count, groups, gaps)
+                dataset = dataset.fill_gaps(
+                    (dataset if subset == "fit" else self.get_dataset(columns)).observed_means
+                )
+            else:
+                dataset = Dataset(values, labels, self.class_count, groups)
+            as_finite_array(dataset.values, "The data")
         return self._datasets.setdefault((columns, subset), dataset)
+
+    @cached_property
+    def group_numbers(self) -> Array | None:
+        """`groups`, with a new number for each row that is a group of its own."""
+        if (groups := self.groups) is None or groups.min(initial=0) >= 0:
+            return groups
+        return np.where(groups < 0, int(groups.max()) + np.cumsum(groups < 0), groups)
+
+    def format_name(self, index: int) -> str:
+        """Return the id of row `index`, or else "Row" and its line."""
+        return (self.ids is not None and str(self.ids[index])) or f"Row {self.lines[index]}"
 
     def select_columns(self, columns: Sequence[str]) -> Rows:
         """Return the rows with only the named `columns`."""

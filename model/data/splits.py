@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Array, Indices, Mask
 from ..errors import InputError
 from ..formatting import format_count, format_list
-from .dataset import Dataset
+from .dataset import Dataset, assign_unit_classes, renumber_groups
 from .origin import RandomSplit, TestSplit
 from .rows import EXCLUDED, EXTERNAL, TEST, Rows
 
@@ -33,13 +33,15 @@ def mark_test_rows(rows: Rows, is_test: Mask, split: TestSplit) -> Rows:
 
 
 def split_randomly(rows: Rows, split: RandomSplit) -> Rows:
-    """Make a random fraction of each class the test set. It depends on the seed, not on exclusions."""
+    """Make a random fraction of each class's rows or whole groups the test set, whatever is excluded."""
     rows, generator = clear_test_rows(rows), np.random.default_rng(split.seed)
-    is_test = np.zeros(len(rows), bool)
+    units = np.arange(len(rows)) if rows.group_numbers is None else renumber_groups(rows.group_numbers)
+    classes = assign_unit_classes(rows.labels, units)
+    is_test = np.zeros(len(classes), bool)
     for class_index in range(rows.class_count):
-        indices = generator.permutation(np.flatnonzero(rows.labels == class_index))
+        indices = generator.permutation(np.flatnonzero(classes == class_index))
         is_test[indices[: min(round(split.fraction * len(indices)), len(indices) - 1)]] = True
-    return mark_test_rows(rows, is_test, split)
+    return mark_test_rows(rows, is_test[units], split)
 
 
 def set_excluded(rows: Rows, indices: Indices, is_excluded: bool) -> Rows:

@@ -287,17 +287,12 @@ def remove_points(scene: Scene, indices: Iterable[int]) -> Scene:
 def rename_feature(scene: Scene, index: int, name: str) -> Scene:
     """Give feature `index` the unique `name`."""
     names = validate_names([*scene.features[:index], name, *scene.features[index + 1 :]], "feature")
-    old_name, fit, rows = scene.features[index], scene.fit, scene.rows
-
-    def rename(column: str) -> str:
-        return names[index] if column == old_name else column
-
+    old_name, rows = scene.features[index], scene.rows
     if rows and names != scene.features:
-        rows = replace(rows, columns=validate_names([*map(rename, rows.columns)], "column"))
-        rows = rows if old_name in fit.encodings else rows.record_edit("renamed-feature")
-    encodings = frozendict({rename(column): encoding for column, encoding in fit.encodings.items()})
-    stepwise = tuple((rename(column), f_value) for column, f_value in fit.stepwise)
-    return replace(scene, features=names, rows=rows, fit=replace(fit, encodings=encodings, stepwise=stepwise))
+        columns = [names[index] if column == old_name else column for column in rows.columns]
+        rows = replace(rows, columns=validate_names(columns, "column"))
+        rows = rows if old_name in scene.fit.encodings else rows.record_edit("renamed-feature")
+    return replace(scene, features=names, rows=rows, fit=scene.fit.rename_column(old_name, names[index]))
 
 
 def add_features(scene: Scene, added_count: int = 1) -> Scene:

@@ -1,9 +1,10 @@
 """The record of how a scene's classes relate to rows."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from ..arrays import as_finite_array
 from ..data.origin import Encoding
 from ..estimation.estimator import Estimator
 from ..estimation.fitting import StepwiseOrder
@@ -33,7 +34,9 @@ class Fit:
         encodings: For each column of the rows that is not simply the table's column of that name, its source.
         read_options: The options with which the table was read that differ from their defaults, as the
             command line spells them. The value of a flag is "".
+        fills: If gaps are imputed, the training mean of each feature.
         dropped: The names of the redundant columns that were left out. They are neither saved nor compared.
+        fallback: As in `FitResult`. It is neither saved nor compared.
     """
 
     state: FitState = FitState.TYPED
@@ -42,18 +45,31 @@ class Fit:
     stepwise: StepwiseOrder = ()
     encodings: frozendict[str, Encoding] = frozendict()
     read_options: frozendict[str, str] = frozendict()
+    fills: frozendict[str, float] = frozendict()
     dropped: tuple[str, ...] = field(default=(), compare=False)
+    fallback: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
         check_keywords([self.state], list(FitState), "state of a fit")
         check_keywords(self.automatic, SETTINGS, "chosen setting")
+        as_finite_array(list(self.fills.values()), "The list of fills")
 
-    def select_columns(self, columns: Iterable[str]) -> Fit:
-        """Return this record with the encodings of `columns` alone."""
+    def select_columns(self, columns: Collection[str]) -> Fit:
+        """Return this record with the encodings and fills of `columns` alone."""
         return replace(
             self,
             encodings=frozendict({name: self.encodings[name] for name in columns if name in self.encodings}),
+            fills=frozendict({name: self.fills[name] for name in columns if name in self.fills}),
         )
+
+    def rename_column(self, old_name: str, new_name: str) -> Fit:
+        """Return this record with the column `old_name` called `new_name`."""
+
+        def rename[T](items: Iterable[tuple[str, T]]) -> tuple[tuple[str, T], ...]:
+            return tuple((new_name if name == old_name else name, value) for name, value in items)
+
+        encodings, fills = frozendict(rename(self.encodings.items())), frozendict(rename(self.fills.items()))
+        return replace(self, encodings=encodings, fills=fills, stepwise=rename(self.stepwise))
 
     def get_encoding(self, feature: str) -> Encoding:
         """Return the source of `feature` in a table."""

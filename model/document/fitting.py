@@ -87,7 +87,8 @@ def _record_result(rows: Rows, fit: Fit, result: FitResult) -> tuple[Rows, Fit]:
     """Return `rows` with the columns that are still needed, and `fit` with `result`."""
     stepwise = result.stepwise or fit.stepwise
     columns = [name for name in rows.columns if name not in result.dropped] if stepwise else result.features
-    if rows.flags.any() and np.isnan(rows.get_values(result.features)).any():
+    fills = result.estimate.data.observed_means.tolist() if rows.is_imputed else []
+    if rows.flags.any() and not rows.is_imputed and np.isnan(rows.get_values(result.features)).any():
         raise InputError(
             "The features would change, and some held-out rows lack the other columns. Remove the test set "
             "first, or fit the table again."
@@ -97,6 +98,8 @@ def _record_result(rows: Rows, fit: Fit, result: FitResult) -> tuple[Rows, Fit]:
         state=FitState.FITTED,
         estimator=result.estimate.estimator,
         stepwise=stepwise,
+        fills=frozendict(zip(result.features, fills)),
+        fallback=result.fallback,
         dropped=(*fit.dropped, *result.dropped),
     )
 

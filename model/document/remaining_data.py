@@ -9,7 +9,8 @@ def format_saved_rows(scene: Scene) -> str:
     if not (rows := scene.rows):
         return ""
     columns = f" in all {len(rows.columns):,} candidate columns" if scene.fit.stepwise else ""
-    return f"{format_count(len(rows), 'row')} of data{columns}"
+    ids = f", with the ids in {quote_text(rows.origin.id_column)}" if rows.origin.id_column else ""
+    return f"{format_count(len(rows), 'row')} of data{columns}{ids}"
 
 
 def describe_remaining_data(scene: Scene) -> list[str]:

@@ -123,8 +123,11 @@ class Scene:
                     "The rows do not match the classes. Remove the data, or fit the table again."
                 )
             _ = self.test_data
-        if not self.fit.encodings.keys() <= {*self.features, *(self.rows.columns if self.rows else ())}:
-            raise InputError("A logarithm or category names no feature. Remove it.")
+        if not {*self.fit.encodings, *self.fit.fills} <= {
+            *self.features,
+            *(self.rows.columns if self.rows else ()),
+        }:
+            raise InputError("A logarithm, category or fill names no feature. Remove it.")
         _ = self.point_array, self.classifier  # each validates its arguments, and is cached by them
 
     def __repr__(self) -> str:

@@ -1,6 +1,6 @@
 """The covariance estimator, and the explanation of a singular estimate."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,7 +17,7 @@ from ..stats.covariance_batches import cache_definiteness
 DIVISORS = ("n-1", "n")
 CHECKED_REMEDIES = "Checked to work on these rows:"
 SIMPLER_CASES = frozendict(
-    {"Share one covariance": parse_case(3), "Share one diagonal covariance": parse_case(2)}
+    {parse_case(3): "Share one covariance", parse_case(2): "Share one diagonal covariance"}
 )
 """The cases that are tried as remedies for a singular fit, in order of preference."""
 
@@ -69,13 +69,17 @@ class Estimate:
             raise self._explain_singularity(case, covariances[index], index, names, features)
         return covariances
 
+    def find_working_case(self, cases: Iterable[Case]) -> Case | None:
+        """Return the first of `cases` under which no matrix is singular, if any."""
+        return next(
+            (case for case in cases if _find_singular(apply_case(case, self.covariances)) is None), None
+        )
+
     def _find_remedies(self, case: Case) -> list[Remedy]:
         """Return a simpler case and a larger shrinkage, each only if it has been checked to fit the rows."""
         remedies = []
-        for description, simpler in SIMPLER_CASES.items():
-            if _find_singular(apply_case(simpler, self.covariances)) is None:
-                remedies.append(Remedy(description, case=simpler.number))
-                break
+        if simpler := self.find_working_case(SIMPLER_CASES):
+            remedies.append(Remedy(SIMPLER_CASES[simpler], case=simpler.number))
         shrinkage = max(0.1, min(1, 2 * self.estimator.shrinkage))
         shrunk = estimate_classes(self.data, replace(self.estimator, shrinkage=shrinkage))
         if _find_singular(apply_case(case, shrunk.covariances)) is None:
@@ -119,12 +123,14 @@ class Estimate:
 
 
 def estimate_matrices(counts: Indices, scatters: Floats, estimator: Estimator) -> tuple[Floats, Floats]:
-    """Return the full covariances (…, K, d, d) for the row `counts` (K,) and `scatters`, and their
-    divisors (K,).
+    """Return the full covariances (…, K, d, d) for the row `counts` (…, K) and `scatters`, and their
+    divisors (…, K).
     """
     divisors = np.maximum(counts - (estimator.divisor == "n-1"), 0.0)
-    matrices = scatters / np.maximum(divisors, 1)[:, None, None]
-    pooled = scatters.sum(axis=-3, keepdims=True) / max(divisors.sum(), 1)
+    matrices = scatters / np.maximum(divisors, 1)[..., None, None]
+    pooled = (
+        scatters.sum(axis=-3, keepdims=True) / np.maximum(divisors.sum(axis=-1), 1)[..., None, None, None]
+    )
     if pooling := estimator.pooling:
         matrices = (1 - pooling) * matrices + pooling * pooled
     if shrinkage := estimator.shrinkage:

@@ -13,8 +13,8 @@ from ..limits import MAX_FEATURES
 from ..progress import Progress, ignore_progress, scale_progress
 from ..rules.spec import RuleSpec
 from ..stats.cases import FULL, Case, CovarianceSet
-from .estimator import Estimate, estimate_classes
-from .procedure import Procedure, check_candidate_count
+from .estimator import CHECKED_REMEDIES, Estimate, estimate_classes
+from .procedure import FALLBACK_CASES, Procedure, check_candidate_count
 from .redundancy import find_redundant_features
 from .stepwise import select_stepwise
 from .tuning import tune_settings
@@ -41,6 +41,7 @@ class FitResult:
         covariances: The matrices in effect under `case`.
         indices: The increasing column index of each of `features`.
         dropped: The names of the redundant columns.
+        fallback: If the case gave way to a simpler one, sentences that say why.
     """
 
     problem: Problem
@@ -51,6 +52,7 @@ class FitResult:
     indices: tuple[int, ...]
     dropped: tuple[str, ...]
     stepwise: StepwiseOrder
+    fallback: str
 
     def build_classifier(self, **arguments: Any) -> Classifier:
         """Return the fitted classifier, with further `arguments` of its constructor."""
@@ -89,7 +91,8 @@ def fit_rows(
 ) -> FitResult:
     """Drop the redundant `columns` of `data`, select features, tune the settings and estimate the classes.
 
-    With `is_fold`, a feature that is constant within the classes is left out instead of refused.
+    With `is_fold`, gaps are imputed again from these rows, and a feature that is constant in each class is
+    left out instead of refused.
     """
     check_candidate_count(len(columns), procedure.is_stepwise)
     if not (counts := data.count_class_rows()).all():
@@ -97,6 +100,8 @@ def fit_rows(
             f"Class {quote_text(problem.names[int(counts.argmin())])} has no rows to fit. "
             "Keep some of its rows in the fit, or remove the class."
         )
+    if is_fold and data.gaps is not None:
+        data = data.fill_gaps(data.observed_means)
     dropped = find_dropped_columns(data, procedure)
     stepwise: StepwiseOrder = ()
     indices = [index for index in range(len(columns)) if index not in dropped]
@@ -125,8 +130,16 @@ def fit_rows(
         estimate_classes(selected, procedure.estimator),
         tuple(columns[index] for index in indices),
     )
-    covariances = estimate.apply_case(procedure.case, problem.names, features)
+    case, fallback = procedure.case, ""
+    try:
+        covariances = estimate.apply_case(case, problem.names, features)
+    except InputError as error:
+        if not (simpler := procedure.allows_simpler_case and estimate.find_working_case(FALLBACK_CASES)):
+            raise
+        case, covariances = simpler, estimate.apply_case(simpler, problem.names, features)
+        cause = error.cause.removesuffix(CHECKED_REMEDIES).strip()
+        fallback = f"{cause} In place of {procedure.case.title}, the fit uses {case.title}."
     dropped_names = tuple(columns[index] for index in sorted(dropped))
     return FitResult(
-        problem, estimate, procedure.case, covariances, features, tuple(indices), dropped_names, stepwise
+        problem, estimate, case, covariances, features, tuple(indices), dropped_names, stepwise, fallback
     )

@@ -1,46 +1,54 @@
 """Seeded stratified folds, and the moments of the rows outside them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection
 
 import numpy as np
 
 from ..arrays import Array, Indices
-from ..data.dataset import Dataset, Moments
+from ..data.dataset import Dataset, Moments, assign_unit_classes, renumber_groups
+from .imputation import append_gap_features
 
 FOLD_COUNT = 10
 FOLD_SEED = 0
 
 
-def split_folds(labels: Array) -> list[Indices]:
-    """Return the row indices of up to FOLD_COUNT folds, which share each class of `labels` (n,) evenly."""
-    order = np.random.default_rng(FOLD_SEED).permutation(len(labels))
-    order = order[np.argsort(labels[order], kind="stable")]
-    return [np.sort(order[index::FOLD_COUNT]) for index in range(min(FOLD_COUNT, len(labels)))]
+def split_folds(labels: Array, groups: Array | None = None) -> list[Indices]:
+    """Return the row indices of up to FOLD_COUNT folds, which share each class of `labels` (n,) evenly.
 
-
-def iterate_training_moments(
-    data: Dataset, folds: list[Indices], omissions: Iterable[Sequence[int]] | None = None
-) -> Iterator[Moments]:
-    """Yield the moments of the rows outside each set of fold indices in `omissions`, by default each fold.
-
-    `folds` partition the rows, and each row is read once.
+    With `groups` (n,), they share out whole groups.
     """
-    parts = [data.select_rows(rows).moments for rows in folds]
-    origin = data.moments.means
-    counts, offsets = (
-        np.array([part.counts for part in parts]),
-        np.array([part.means - origin for part in parts]),
-    )
-    for omitted in omissions or [[index] for index in range(len(folds))]:
-        weights = counts.copy()
-        weights[list(omitted)] = 0
+    units = None if groups is None else renumber_groups(groups)
+    classes = labels if units is None else assign_unit_classes(labels, units)
+    order = np.random.default_rng(FOLD_SEED).permutation(len(classes))
+    folds = np.empty(len(classes), np.uint8)
+    folds[order[np.argsort(classes[order], kind="stable")]] = np.arange(len(classes)) % FOLD_COUNT
+    row_folds = folds if units is None else folds[units]
+    return [np.flatnonzero(row_folds == index) for index in range(min(FOLD_COUNT, len(classes)))]
+
+
+class FoldMoments:
+    """The moments of each of `folds`, which partition the rows of `data`. Each row is read once.
+
+    With `includes_gaps`, the d features are followed by d that are 1 in a gap; see `imputation`.
+    """
+
+    def __init__(self, data: Dataset, folds: list[Indices], *, includes_gaps: bool = False) -> None:
+        parts = (data.select_rows(rows) for rows in folds)
+        self._parts = [(append_gap_features(part) if includes_gaps else part).moments for part in parts]
+        self._counts = np.array([part.counts for part in self._parts])
+        self._means = np.array([part.means for part in self._parts])
+
+    def omit_folds(self, indices: Collection[int]) -> Moments:
+        """Return the moments of the rows outside the folds `indices`."""
+        weights = self._counts.copy()
+        weights[list(indices)] = 0
         # Relative to a fold that is used, a feature that is constant in those folds has exactly no scatter.
-        reference = offsets[weights.argmax(axis=0), np.arange(data.class_count)]
-        steps, totals = offsets - reference, weights.sum(axis=0)
+        reference = self._means[weights.argmax(axis=0), np.arange(weights.shape[1])]
+        steps, totals = self._means - reference, weights.sum(axis=0)
         shift = np.einsum("fk,fkd->kd", weights, steps) / np.maximum(totals, 1)[:, None]
         deviations = ((steps - shift) * np.sqrt(weights)[..., None]).transpose(1, 0, 2)
         scatters = deviations.mT @ deviations
-        for index, part in enumerate(parts):
-            if index not in omitted:
+        for index, part in enumerate(self._parts):
+            if index not in indices:
                 scatters += part.scatters
-        yield Moments(totals, origin + reference + shift, scatters)
+        return Moments(totals, reference + shift, scatters)

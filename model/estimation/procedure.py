@@ -13,6 +13,7 @@ from .estimator import Estimator
 AUTO = "auto"
 SETTINGS = ("features", "case", "pooling", "shrinkage")
 """What can be chosen from the data."""
+FALLBACK_CASES = tuple(map(parse_case, (3, 2, 1)))
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Procedure:
 
     Attributes:
         automatic: The SETTINGS that are chosen from the data. The others are as given.
+        allows_simpler_case: Whether a singular `case` gives way to the first of FALLBACK_CASES that works.
         keeps_redundant: Whether constant and linearly dependent columns are used, as when they were named.
     """
 
@@ -28,6 +30,7 @@ class Procedure:
     estimator: Estimator
     automatic: frozenset[str] = frozenset()
     keeps_redundant: bool = False
+    allows_simpler_case: bool = False
 
     @property
     def is_stepwise(self) -> bool:
@@ -45,10 +48,13 @@ def list_settings(names: Collection[str]) -> list[str]:
 
 
 def parse_procedure(
-    case: str | int, divisor: str, pooling: float | str, shrinkage: float | str, select: str | None
+    case: str | int | None, divisor: str, pooling: float | str, shrinkage: float | str, select: str | None
 ) -> Procedure:
-    """Validate the arguments of `fit`, of which `case`, `pooling` and `shrinkage` may be "auto"."""
-    given = {"case": case, "pooling": pooling, "shrinkage": shrinkage}
+    """Validate the arguments of `fit`, of which `case`, `pooling` and `shrinkage` may be "auto".
+
+    Without `case`, it is the first of 5, 3, 2 and 1 that is not singular.
+    """
+    given = {"case": case or "", "pooling": pooling, "shrinkage": shrinkage}
     automatic = {name for name, value in given.items() if str(value).strip().lower() == AUTO}
     if select is not None:
         parse_keyword(select, ("stepwise",), "selection")
@@ -63,7 +69,8 @@ def parse_procedure(
             ) from None
 
     estimator = Estimator(divisor, parse_weight("shrinkage"), parse_weight("pooling"))
-    return Procedure(FULL if "case" in automatic else parse_case(case), estimator, frozenset(automatic))
+    given_case = FULL if case is None or "case" in automatic else parse_case(case)
+    return Procedure(given_case, estimator, frozenset(automatic), allows_simpler_case=case is None)
 
 
 def check_candidate_count(count: int, is_stepwise: bool) -> None:

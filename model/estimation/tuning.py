@@ -15,7 +15,7 @@ from ..progress import Progress
 from ..rules.loss import exponentiate
 from ..stats.cases import CASES, Case, constrain_matrix
 from .estimator import Estimator, estimate_matrices
-from .folds import iterate_training_moments, split_folds
+from .folds import FoldMoments, split_folds
 from .procedure import Procedure
 
 POOLINGS = (1.0, 0.75, 0.5, 0.25, 0.0)
@@ -66,13 +66,15 @@ def cross_validate_grid(
         priors: (K,). They weight both the scores and the risk.
         loss: The cost (K, A) of each action.
     """
-    folds, generator = split_folds(data.labels), np.random.default_rng(0)
+    folds, generator = split_folds(data.labels, data.groups), np.random.default_rng(0)
     costs, scored_counts = (
         np.zeros((len(settings), len(shrinkages), data.class_count)),
         np.zeros(data.class_count),
     )
     is_singular = np.zeros(costs.shape[:2], bool)
-    for fold_index, (rows, moments) in enumerate(zip(folds, iterate_training_moments(data, folds))):
+    fold_moments = FoldMoments(data, folds)
+    for fold_index, rows in enumerate(folds):
+        moments = fold_moments.omit_folds([fold_index])
         if len(rows) > MAX_SCORED_ROWS:
             rows = generator.choice(rows, MAX_SCORED_ROWS, replace=False)
         varying = moments.find_varying_features()

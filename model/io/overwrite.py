@@ -77,6 +77,11 @@ def is_scene_content(head: bytes) -> bool:
     return bool(SCENE_SIGNATURE.match(head.translate(None, b"\0 \t\r\n").lstrip(b"\xef\xbb\xbf\xff\xfe")))
 
 
+def is_row_results_content(head: bytes) -> bool:
+    """Test whether `head` is the start of a file of `fit --rows-output`."""
+    return bool(re.match(rb'\xef\xbb\xbfid,line,label,set,decision,"?P\(', head))
+
+
 def is_figure_content(head: bytes) -> bool:
     """Test whether `head` is the start of a PNG, PDF or SVG file."""
     return bool(re.match(rb"\x89PNG|%PDF|[^\0]*<svg", head))

@@ -333,7 +333,7 @@ class FeatureSpacePlot(Plot):
             f", classified as {names[action]}" if action != label and "answers" in self.visible_layers else ""
         )
         rows = get_rows(self.scene)
-        return f"Row {rows.lines[rows.fit_indices[row]]}: {names[label]}{decision}"
+        return f"{rows.format_name(rows.fit_indices[row])}: {names[label]}{decision}"
 
 
 def build_rule_captions(spec: RuleSpec) -> list[Caption]:

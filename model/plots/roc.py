@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from ..analysis.pairs import list_pairs
-from ..analysis.validation import cross_validate_scene, get_validation_key
+from ..analysis.results import Results
+from ..analysis.validation import get_validation_key
 from ..arrays import Floats
 from ..document.palette import COLOURS
 from ..document.scene import Scene
-from ..estimation.validation.cross_validation import Validation
 from ..estimation.validation.empirical_roc import EmpiricalRoc
+from ..estimation.validation.rates import Counts
 from ..geometry.viewport import ViewLimits, Viewport
 from ..metrics.roc import RocCurve
 from ..plotting.artists import Artist, Polylines
@@ -32,7 +33,10 @@ MAX_PAIRS = 10
 
 
 class RocPlot(Plot):
-    """With two classes, the curves of the rule and of the compared rule. With more, a curve for each pair."""
+    """With two classes, the curves of the rule and of the compared rule.
+
+    More classes have a curve for each pair or, if they are fitted, the held-out one of each against the rest.
+    """
 
     is_answer = True
     tool = "edit"
@@ -58,6 +62,8 @@ class RocPlot(Plot):
                 (RULE_TITLES[name], model.roc(name), sample)
                 for name, sample in zip(self._rule_names, samples)
             ]
+        if self.analysis_key:
+            return []
         return [
             (
                 f"{model.names[pair[0]]} | {model.names[pair[1]]}",
@@ -83,30 +89,33 @@ class RocPlot(Plot):
 
     @property
     def analysis_key(self) -> Hashable:
-        is_fitted_pair = self.scene.is_fitted and len(self.scene.names) == 2
-        return get_validation_key(self.scene) if is_fitted_pair else None
+        return get_validation_key(self.scene) if self.scene.is_fitted else None
 
-    def iterate_analysis(self, progress: Progress) -> Iterator[Validation | None]:
-        yield cross_validate_scene(self.scene, progress)
-
-    @property
-    def _held_out_curve(self) -> EmpiricalRoc | None:
-        validation: Validation | None = self.analysis
-        return validation.roc if validation and self.analysis_key else None
+    def iterate_analysis(self, progress: Progress) -> Iterator[tuple[Counts | None, dict[int, EmpiricalRoc]]]:
+        results = Results(self.scene, progress)
+        yield results.held_out_counts, results.held_out_rocs
 
     @property
-    def _held_out_point(self) -> tuple[float, float]:
-        """The cross-validated false and true positive rates. Requires `_held_out_curve`."""
-        confusion, positive = self.analysis.held_out, self.scene.rule.positive_index
-        rates = (confusion[:, positive] / confusion.sum(axis=1)).tolist()
-        return rates[1 - positive], rates[positive]
-
-    @property
-    def _held_out_line(self) -> Polylines:
-        style = self.style
-        return Polylines(
-            [], style.get_line_colour(COLOURS[2]), 1.4 * style.line_width, style.get_series_dashes(2)
-        )
+    def _held_out_curves(self) -> list[tuple[str, EmpiricalRoc, tuple[float, float], Polylines]]:
+        """The name of each curve, its values, the cross-validated rates of the rule, and its line style."""
+        counts, rocs = self.analysis if self.analysis and self.analysis_key else (None, {})
+        style, names, curves = self.style, self.scene.names, []
+        if not counts or len(counts.totals) != len(names):
+            return []
+        for index, roc in list(rocs.items())[:MAX_PAIRS]:
+            decided, totals = counts.confusion[:, index], counts.totals
+            point = (
+                (decided.sum() - decided[index]) / (totals.sum() - totals[index]),
+                decided[index] / totals[index],
+            )
+            name, colour, series = names[index], self.scene.classes[index].colour, index
+            if len(names) == 2:
+                name, colour, series = get_validation_name(self.scene).capitalize(), COLOURS[2], 2
+            sample = Polylines(
+                [], style.get_line_colour(colour), 1.4 * style.line_width, style.get_series_dashes(series)
+            )
+            curves.append((name, roc, point, sample))
+        return curves
 
     def get_limits(self, aspect: float) -> ViewLimits:
         return ViewLimits(-0.04, 1.04, -0.04, 1.04)
@@ -121,29 +130,37 @@ class RocPlot(Plot):
                     sample, lines=trace_curve(curve.false_positive_rates, curve.true_positive_rates, viewport)
                 )
             )
-        if held_out := self._held_out_curve:
-            lines = trace_curve(held_out.false_positive_rates, held_out.true_positive_rates, viewport)
-            artists.append(replace(self._held_out_line, lines=lines))
+        held_out = self._held_out_curves
+        for _, roc, _, sample in held_out:
+            artists.append(
+                replace(
+                    sample, lines=trace_curve(roc.false_positive_rates, roc.true_positive_rates, viewport)
+                )
+            )
         for index, point in reversed(list(enumerate(self._operating_points))):
             colour, symbol = (style.muted_colour, "diamond") if index else (None, "circle")
             artists.append(build_point_marker(viewport.to_pixels([point]), style, colour, symbol))
-        if held_out:
-            pixels = viewport.to_pixels([self._held_out_point])
-            artists.append(build_point_marker(pixels, style, self._held_out_line.colour, "square"))
+        for *_, point, sample in held_out:
+            artists.append(build_point_marker(viewport.to_pixels([point]), style, sample.colour, "square"))
         return artists
 
     def build_legend(self) -> list[LegendEntry]:
         entries = [(name, curve.auc, sample) for name, curve, sample in self._curves]
-        if held_out := self._held_out_curve:
-            entries = [(f"{name}, model-implied", auc, sample) for name, auc, sample in entries]
-            entries.insert(
-                0, (get_validation_name(self.scene).capitalize(), held_out.auc, self._held_out_line)
-            )
+        if held_out := [(name, roc.auc, sample) for name, roc, _, sample in self._held_out_curves]:
+            entries = [*held_out, *((f"{name}, model-implied", auc, sample) for name, auc, sample in entries)]
         return [
             build_legend_entry(sample, f"{name}: AUC {auc:.4f}", self.style) for name, auc, sample in entries
         ]
 
     def build_captions(self) -> list[Caption]:
+        if not self._curves:
+            omitted = f" Shown: the first {MAX_PAIRS}." if len(self.model.names) > MAX_PAIRS else ""
+            return [
+                Caption(
+                    f"Each class against the rest, {get_validation_name(self.scene)}; ■ marks the "
+                    f"rule.{omitted}"
+                )
+            ]
         captions = (
             [Caption("Model-implied: as if the fitted Gaussians were exact.")]
             if self.scene.is_estimate
@@ -159,8 +176,8 @@ class RocPlot(Plot):
             captions.append(Caption("The rule cannot tell the classes apart, so the curve is the diagonal."))
         rates = ", ".join(map(typeset_probability, self._operating_points[0]))
         points = f"({rates})" + (", model-implied" if self.scene.is_estimate else "")
-        if self._held_out_curve:
-            held_out_rates = ", ".join(map(typeset_probability, self._held_out_point))
+        if held_out := self._held_out_curves:
+            held_out_rates = ", ".join(map(typeset_probability, held_out[0][2]))
             points = f"■ ({held_out_rates}), {get_validation_name(self.scene)}; ● {points}"
         name = self.scene.names[self.scene.rule.positive_index]
         return [*captions, Caption(f"Positive: {name}. The rule operates at {points}.")]

@@ -8,7 +8,9 @@ from ..progress import Progress, ignore_progress
 from .blocks import Block, Paragraph, make_heading
 from .estimation import describe_estimate, describe_estimation_steps
 from .performance import describe_performance
-from .study.data_errors import describe_case_comparison, describe_class_rates, describe_data_errors
+from .study.case_comparison import describe_case_comparison
+from .study.data_errors import describe_class_rates, describe_data_errors
+from .study.hand_rule import describe_hand_rule
 from .study.held_out import describe_held_out_rows
 from .study.statistics import describe_analysis, describe_collinear_features
 from .working.coefficient_digits import use_coefficient_digits
@@ -99,7 +101,7 @@ def describe_row_errors(results: Results, *, is_full: bool = True) -> list[Block
     validations = results.case_validations if scene.is_fitted else {}
     return [
         *describe_held_out_rows(results, is_full=is_full),
-        *describe_data_errors(results),
+        *describe_data_errors(results, is_full=is_full),
         *(describe_class_rates(results) if is_full and len(scene.names) > 2 else []),
         *(describe_case_comparison(scene, validations) if validations else []),
     ]
@@ -113,6 +115,7 @@ def build_fit_report(results: Results, is_full: bool = True) -> list[Block]:
     steps = describe_estimation_steps(results.scene)
     return [
         *describe_row_errors(results, is_full=is_full),
+        *(describe_hand_rule(results.scene) if is_full else []),
         *(describe_analysis(results) if is_full else describe_collinear_features(results)),
         *(describe_parameters(results.scene) if is_full or steps else []),
         *steps,

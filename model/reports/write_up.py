@@ -1,10 +1,24 @@
 """The self-contained report: methods, tables and figures, as one HTML document."""
 
+from .study.statistics import describe_analysis
+from .study.case_comparison import describe_case_comparison
+from .study.data_errors import describe_class_rates
+from .study.data_errors import describe_confusions
+from .study.data_errors import describe_data_errors
+from .study.hand_rule import describe_hand_rule
+from .study.held_out import describe_test_counts
+from .study.held_out import describe_test_error
+from .study.data_errors import describe_validated_error
+from .study.methods import format_study
+from .study.methods import get_method_name
+from .study.data_errors import get_validation_name
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from html import escape
+from itertools import count
 from typing import Any
+lazy from importlib import metadata
 
 from ..analysis.results import Results
 from ..document.scene import Scene
@@ -59,7 +73,7 @@ _BROWSER_STYLE = f"""
 
 @dataclass(frozen=True)
 class ReportFigure:
-    """The plots of `scene.view`, and a `description` for readers who cannot see them."""
+    """The plots of `scene.view`, and the `description` that is their caption."""
 
     scene: Scene
     description: str
@@ -88,39 +102,80 @@ def _make_figure(scene: Scene, description: str, **changes: Any) -> ReportFigure
     return ReportFigure(replace(scene, view=view), description)
 
 
-def _iterate_analysis(results: Results) -> Iterator[Item]:
+def _list_figures(scene: Scene) -> list[ReportFigure]:
+    """Return the pictures of a fitted scene, the most telling one first."""
+    regions = _make_figure(scene, "The rows and the decision regions")
+    roc = _make_figure(scene, "The ROC curve" if len(scene.names) == 2 else "The ROC curves", plot="roc")
+    if len(scene.features) <= 2:
+        return [regions, roc]
+    fisher = _make_figure(
+        scene, "The rows in the Fisher plane", projection="fisher", limits=None, equal_axes=None
+    )
+    figures = [roc, fisher] if len(scene.names) == 2 else [fisher, roc]
+    return figures if scene.view.projection == "fisher" else [*figures, regions]
+
+
+def _iterate_analysis(results: Results, methods: list[Item]) -> Iterator[Item]:
+    """Yield the result and the rule, then `methods`, and then every table."""
     scene = results.scene
-    yield from describe_row_errors(results)
-    yield _make_figure(scene, "The rows and the decision regions")
-    if len(scene.names) == 2:
-        yield _make_figure(scene, "The ROC curve", plot="roc")
-    yield from describe_feature_tests(results)
-    yield from describe_canonical_analysis(results)
-    if len(scene.features) > 2 and scene.view.projection != "fisher":
-        yield _make_figure(scene, "The Fisher plane", projection="fisher", limits=None, equal_axes=None)
-    yield from describe_assumptions(results)
+    first_figure, *other_figures = _list_figures(scene)
+    yield Paragraph(format_study(scene))
+    yield from describe_test_error(results)
+    yield from describe_validated_error(results) if scene.is_fitted else describe_data_errors(results)
+    yield first_figure
+    yield from describe_hand_rule(scene)
+    yield from methods
+    yield Paragraph("Errors in detail", "verdict")
+    yield from describe_test_counts(results)
+    if scene.is_fitted:
+        if results.held_out_counts:
+            yield make_heading(f"{get_validation_name(scene).capitalize()} confusion")
+        yield from describe_confusions(results)
+        yield from describe_class_rates(results) if len(scene.names) > 2 else []
+        yield from (
+            describe_case_comparison(scene, results.case_validations) if results.case_validations else []
+        )
+    yield from other_figures
+    yield from describe_analysis(results)
     yield _make_figure(scene, "Squared Mahalanobis distances against χ² quantiles", plot="chi-squared")
     if len(scene.features) <= MAX_PRINTED_FEATURES:
         yield from _describe_covariances(scene)
 
 
+def _number_items(items: Iterable[Item]) -> list[Item]:
+    """Number each figure, and each table in the heading above it or in a new one."""
+    numbered, figure_numbers, table_numbers, title = list[Item](), count(1), count(1), ""
+    for item in items:
+        if isinstance(item, ReportFigure):
+            item = replace(item, description=f"Figure {next(figure_numbers)}. {item.description}")
+        elif isinstance(item, Paragraph) and _is_heading(item):
+            title = get_plain_text(item.text)
+        elif isinstance(item, TableBlock):
+            if isinstance(numbered[-1], Paragraph) and numbered[-1].tone == "heading":
+                numbered.pop()
+            numbered.append(make_heading(f"Table {next(table_numbers)}. {title}"))
+        numbered.append(item)
+    return numbered
+
+
 def _describe_covariances(scene: Scene) -> Iterator[Block]:
     """Yield the matrices in effect as tables with the features' names; a shared one only once."""
     yield Paragraph(f"Covariances in {scene.case.title}", "verdict")
-    titles = ["All classes"] if scene.case.shared else scene.names
+    titles = ["all classes"] if scene.case.shared else scene.names
     for title, covariance in zip(titles, scene.covariances):
         rows: list[list[Cell]] = [
             [name, *map(typeset_number, row)] for name, row in zip(scene.features, covariance.matrix.tolist())
         ]
-        yield make_heading(title)
+        yield make_heading(f"Covariance of {title}")
         yield TableBlock([["", *scene.features], *rows])
 
 
 def build_write_up(results: Results, command: str | None) -> WriteUp:
     """Return the report of a scene. `command` writes it again, if the scene is in a file."""
     scene = results.scene
-    items: list[Item] = [Paragraph(scene.note)] if scene.note else []
-    items += [Paragraph("Methods", "verdict"), Paragraph(format_methods(scene))]
+    note: list[Item] = [Paragraph(scene.note)] if scene.note else []
+    software = f"The software was Quadrica {metadata.version('quadrica')}."
+    items: list[Item] = [Paragraph("Methods", "verdict"), Paragraph(f"{format_methods(scene)} {software}")]
     items.append(make_heading("To repeat it"))
     if command:
         items.append(ShellCommand(command))
@@ -137,11 +192,10 @@ def build_write_up(results: Results, command: str | None) -> WriteUp:
     elif scene.is_estimate and scene.rows and scene.rows.origin.paths:
         items.append(Paragraph("No fit command repeats the changes made by hand. The scene file holds them."))
     if scene.rows and results.has_statistics:
-        return WriteUp(
-            scene.title or f"Discriminant analysis of {scene.rows.origin.name}",
-            [*items, *_iterate_analysis(results)],
-        )
-    items += [_make_figure(scene, "The decision regions"), *build_scene_report(results)]
+        method = get_method_name(scene) if scene.is_fitted else "discriminant analysis"
+        title = scene.title or f"{method[0].upper()}{method[1:]} of {scene.rows.origin.name or 'data'}"
+        return WriteUp(title, _number_items([*note, *_iterate_analysis(results, items)]))
+    items = [*note, *items, _make_figure(scene, "The decision regions"), *build_scene_report(results)]
     if len(scene.names) == 2:
         items.append(_make_figure(scene, "The ROC curve", plot="roc"))
     return WriteUp(scene.title or "Bayes classifier of Gaussian classes", items)
@@ -220,6 +274,7 @@ def format_sections(
             return (
                 f'<p class="figure" align="center"><img alt="{escape(item.description)}" width="{width}" '
                 f'height="{height}" src="data:image/png;base64,{source}"></p>'
+                f'<p class="muted" align="center">{escape(item.description)}.</p>'
             )
         if isinstance(item, ShellCommand):
             # A PDF has no soft line breaks, and the shells of Windows differ in how they continue a line.

@@ -7,24 +7,29 @@ import numpy as np
 
 from ...arrays import Floats, Indices, Mask
 from ...classifier import Classifier
+from ...data.origin import Encoding
 from ...errors import InputError, Remedy
 from ...estimation.validation.cross_validation import select_actions_in_batches, tabulate_confusion
 from ...estimation.validation.rates import count_errors
 from ...formatting import format_count, format_list, quote_text
+from ...io.tables.columns import Column
+from ...io.tables.inference.extraction import extract_features
 from ...io.tables.inference.labels import UNKNOWN, match_classes
 from ...io.tables.inference.matching import (
-    find_label_column,
+    get_label_column,
     get_standard_deviations,
+    match_by_name,
     match_features,
     rescale_percentages,
 )
-from ...io.tables.inference.missing_values import describe_skipped_rows, extract_features
+from ...io.tables.inference.missing_values import describe_gaps, describe_skipped_rows
 from ...io.tables.table import Table
 from ...progress import Progress, ignore_progress
 from ...stats.gaussians import OUTLIER_TYPICALITY
 from ..scene import Scene
 from .encodings import approximate_column_model, encode_cells
 
+MISSING_POLICIES = ("skip", "marginalise", "impute")
 SKIPPED = -1
 """The action index of a row that was not classified."""
 
@@ -35,18 +40,22 @@ class Classification:
 
     Attributes:
         features: The column index (d,) of each feature of `model`.
-        values: (n, d); NaN where missing.
+        is_category: Whether each feature (d,) encodes a text.
+        label: The column that the rows were scored against, if any.
+        values: (n, d); NaN where missing and not imputed.
         cells: The same before any logarithm is taken.
         actions: The index (n,) into `model.action_names`, or SKIPPED.
         typicality: (n,); NaN for a skipped row.
         confusion: The counts (K, A) of the classified rows whose label names a class; None without any.
-        missing: "skip" or "marginalise", as in `classify_table`.
+        missing: One of MISSING_POLICIES; see `classify_table`.
         incomplete_count: The number of rows that lack some features but not all, and can be marginalised.
     """
 
     model: Classifier
     table: Table
     features: Sequence[int]
+    is_category: Sequence[bool]
+    label: Column | None
     values: Floats
     cells: Floats
     actions: Indices
@@ -85,10 +94,10 @@ class Classification:
 
 
 def _score_actions(
-    table: Table, label: int, actions: Indices, model: Classifier
+    table: Table, column: Column, actions: Indices, model: Classifier
 ) -> tuple[Indices | None, list[str]]:
-    """Return the confusion counts (K, A) of `actions` (n,) against column `label`, and notes."""
-    column, notes = table.columns[label], []
+    """Return the confusion counts (K, A) of `actions` (n,) against the label `column`, and notes."""
+    notes = []
     level_classes = match_classes(column, model.names, table.options.missing_values)
     matches = list(zip(column.levels or (), level_classes.tolist()))
     labels = level_classes[column.codes]
@@ -115,19 +124,41 @@ def _score_actions(
     ) if is_scored.any() else None, notes
 
 
-def _read_values(table: Table, features: Sequence[int], model: Classifier) -> tuple[Floats, list[str]]:
-    if len(features) != len(model.features) or len(set(features)) < len(features):
+def _match_columns(
+    scene: Scene, table: Table, encodings: list[Encoding], given: Sequence[int] | None
+) -> tuple[list[int], list[str]]:
+    """Return the column index (d,) of each feature, and notes. `given` has one for each of their columns."""
+    names, notes = list(dict.fromkeys(encoding.column for encoding in encodings)), list[str]()
+    if given is None and any(encoding.levels for encoding in encodings):
+        given = match_by_name(table, names)
+    elif given is None:
+        model = approximate_column_model(scene.classifier, encodings)
+        given, notes = match_features(table, model, scene.rows.origin.label if scene.rows else None)
+    if len(given) != len(names) or len(set(given)) < len(given):
         raise InputError(
-            f"The scene has {format_count(len(model.features), 'feature')}: {format_list(model.features)}.",
+            f"The scene has {format_count(len(names), 'feature')}: {format_list(names)}.",
             Remedy("Give a different column for each", features=None),
         )
-    margins = 3 * get_standard_deviations(model)
+    indices = dict(zip(names, given))
+    return [indices[encoding.column] for encoding in encodings], notes
+
+
+def _read_cells(
+    table: Table, features: Sequence[int], encodings: list[Encoding], model: Classifier
+) -> tuple[Floats, list[str]]:
+    margins = 3 * get_standard_deviations(model := approximate_column_model(model, encodings))
     ranges = zip((model.means - margins).min(axis=0).tolist(), (model.means + margins).max(axis=0).tolist())
-    extracted = extract_features(table, features, list(ranges))
-    return extracted.values, [
-        *extracted.notes,
-        *rescale_percentages(table, features, extracted.values, model),
-    ]
+    cells, notes = extract_features(table, features, encodings, list(ranges))
+    return cells, [*notes, *rescale_percentages(table, features, cells, model)]
+
+
+def _get_fills(scene: Scene) -> Floats:
+    """Return the training mean (d,) of each feature or, if that is unknown, the mean of the mixture."""
+    model = scene.classifier
+    means = (
+        scene.data.observed_means if scene.data and scene.has_training_rows else model.priors @ model.means
+    )
+    return np.array([scene.fit.fills.get(name, mean) for name, mean in zip(scene.features, means)])
 
 
 def classify_table(
@@ -135,7 +166,7 @@ def classify_table(
     table: Table,
     *,
     features: Sequence[int] | None = None,
-    missing: str = "skip",
+    missing: str | None = None,
     progress: Progress = ignore_progress,
 ) -> Classification:
     """Classify every usable row of `table`, and score the rows if it has labels.
@@ -143,17 +174,16 @@ def classify_table(
     Args:
         scene: Supplies the classifier, and how its features derive from columns.
         table: The rows.
-        features: The column index (d,) of each feature; by default they are matched by name or order.
-        missing: "skip" omits a row with a missing feature; "marginalise" classifies it by the others.
+        features: The index of each feature's column; by default they are matched by name or order.
+        missing: "skip" omits a row with a missing feature, "marginalise" classifies it by the others, and
+            "impute" fills in the training mean. By default, rows are imputed if the training rows were.
         progress: Receives the completed share.
     """
-    notes: list[str] = []
+    missing = missing or ("impute" if scene.fit.fills else "skip")
     model, label_name = scene.classifier, scene.rows.origin.label if scene.rows else None
     encodings = list(map(scene.fit.get_encoding, scene.features))
-    column_model = approximate_column_model(model, encodings)
-    if features is None:
-        features, notes = match_features(table, column_model, label_name)
-    cells, value_notes = _read_values(table, features, column_model)
+    features, notes = _match_columns(scene, table, encodings, features)
+    cells, value_notes = _read_cells(table, features, encodings, model)
     values, logarithm_notes = encode_cells(cells, encodings)
     is_missing = np.isnan(values)
     is_complete = ~is_missing.any(axis=1) & ~table.is_overlong
@@ -168,7 +198,9 @@ def classify_table(
                 else []
             ),
         )
-    is_used = is_complete | is_incomplete if missing == "marginalise" else is_complete
+    is_used = is_complete if missing == "skip" else is_complete | is_incomplete
+    if missing == "impute":
+        values = np.where(is_missing, _get_fills(scene), values)
     used_rows, completed_count = np.flatnonzero(is_used), 0
     actions, typicality = np.full(len(values), SKIPPED, np.intp), np.full(len(values), np.nan)
 
@@ -181,19 +213,25 @@ def classify_table(
         typicality[used_rows[rows]] = marginal.classes.compute_typicality(points)
         completed_count += len(rows)
 
-    notes += [*value_notes, *logarithm_notes, *describe_skipped_rows(table, features, is_used)]
+    notes += [
+        *value_notes,
+        *logarithm_notes,
+        *describe_gaps(table, features, is_missing.T),
+        *describe_skipped_rows(table, features, is_used),
+    ]
     incomplete_count, confusion = int(is_incomplete.sum()), None
-    if missing == "marginalise" and incomplete_count:
-        notes.append(
-            f"Classified {format_count(incomplete_count, 'incomplete row')} by the features present."
-        )
-    if (label := find_label_column(table, model, label_name, features)) is not None:
+    if missing != "skip" and incomplete_count:
+        method = "with the training mean in each gap" if missing == "impute" else "by the features present"
+        notes.append(f"Classified {format_count(incomplete_count, 'incomplete row')} {method}.")
+    if label := get_label_column(table, model, label_name, features):
         confusion, score_notes = _score_actions(table, label, actions, model)
         notes += score_notes
     return Classification(
         model,
         table,
         features,
+        [encoding.level is not None for encoding in encodings],
+        label,
         values,
         cells,
         actions,

@@ -6,42 +6,65 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Floats, Indices
-from ...data.origin import TableSplit
+from ...data.origin import Encoding, TableSplit
 from ...data.rows import EXCLUDED, EXTERNAL, Rows
 from ...errors import InputError
 from ...formatting import format_count
-from ...io.tables.inference.selection import ColumnOptions, select_rows
+from ...io.tables.inference.categories import is_category
+from ...io.tables.inference.selection import NO_GROUP, ColumnOptions, select_rows
 from ...limits import MAX_CLASSES, MAX_FEATURES, check_limit
 from ...progress import Progress, ignore_progress
 from ...rules.spec import RuleSpec
 from .. import edits
 from ..fitting import create_fitted_scene, get_procedure, get_rows, refit_scene
 from ..scene import Scene
-from .encodings import take_logarithms
+from .encodings import encode_cells, take_logarithms
 from .held_out import attach_test_table, split_rows
 from .link import TableLink, get_link
 
 
 @dataclass(frozen=True)
 class ColumnSelection:
-    """The names of the `label` column, of the feature `columns`, and of those taken as `logarithms`."""
+    """The roles of the columns, by name.
+
+    Attributes:
+        label: One column, or several separated by commas.
+        columns: The columns of the features.
+        logarithms: Those of `columns` whose logarithm is used.
+        group: The column of subjects, or "" for none. None keeps the scene's.
+        id_column: Likewise, the column of ids.
+        missing: "skip" or "impute". None keeps the scene's.
+    """
 
     label: str
     columns: tuple[str, ...]
     logarithms: frozenset[str] = frozenset()
+    group: str | None = None
+    id_column: str | None = None
+    missing: str | None = None
 
 
 def get_column_selection(scene: Scene) -> ColumnSelection:
     """Return the columns that `scene` uses."""
     encodings = list(map(scene.fit.get_encoding, scene.features))
     logarithms = frozenset(encoding.column for encoding in encodings if encoding.is_logarithm)
-    return ColumnSelection(get_rows(scene).origin.label, tuple(item.column for item in encodings), logarithms)
+    return ColumnSelection(
+        get_rows(scene).origin.label, tuple(dict.fromkeys(item.column for item in encodings)), logarithms
+    )
 
 
 def list_feature_columns(scene: Scene) -> list[str]:
-    """Return the numeric columns of the source table, and then the scene's columns that it lacks."""
+    """Return the table's numeric columns and categories, and then the scene's columns that it lacks."""
     link = get_link(scene.rows)
-    names = [column.name for column in link.table.columns if column.is_numeric] if link else []
+    names = (
+        [
+            item.name
+            for index, item in enumerate(link.table.columns)
+            if item.is_numeric or is_category(link.table, index)
+        ]
+        if link
+        else []
+    )
     return list(dict.fromkeys([*names, *get_column_selection(scene).columns]))
 
 
@@ -52,14 +75,53 @@ def list_label_columns(scene: Scene) -> list[str]:
     return list(dict.fromkeys([*names, get_rows(scene).origin.label]))
 
 
-def _get_column_values(scene: Scene, values: Floats, columns: Sequence[str]) -> Floats:
-    """Return the `columns` (n, m) of the features `values` (n, d), without logarithms; NaN if absent."""
-    current, result = get_column_selection(scene), np.full((len(values), len(columns)), np.nan, order="F")
-    for index, name in enumerate(columns):
-        if name in current.columns:
-            column = values[:, current.columns.index(name)]
-            result[:, index] = np.exp(np.minimum(column, 200)) if name in current.logarithms else column
+def _list_plain_encodings(scene: Scene) -> list[Encoding]:
+    return [replace(scene.fit.get_encoding(name), is_logarithm=False) for name in scene.features]
+
+
+def _get_plain_values(scene: Scene, values: Floats, encodings: Sequence[Encoding]) -> Floats:
+    """Return the features `encodings` (n, m), without logarithms, of the scene's `values`; NaN if absent."""
+    indices = {encoding.feature_name: index for index, encoding in enumerate(_list_plain_encodings(scene))}
+    result = np.full((len(values), len(encodings)), np.nan, order="F")
+    for column, encoding in zip(result.T, encodings):
+        if (index := indices.get(encoding.feature_name)) is not None:
+            is_logarithm = scene.fit.get_encoding(scene.features[index]).is_logarithm
+            column[:] = np.exp(np.minimum(values[:, index], 200)) if is_logarithm else values[:, index]
     return result
+
+
+def _list_encodings(
+    scene: Scene, columns: Sequence[str], table_encodings: Sequence[Encoding] = ()
+) -> list[Encoding]:
+    """Return the features of `columns`, without logarithms: those of the table, or else the scene's."""
+    return [
+        encoding
+        for name in columns
+        for encoding in [item for item in table_encodings if item.column == name]
+        or [item for item in _list_plain_encodings(scene) if item.column == name]
+    ]
+
+
+def _build_options(old: Rows, link: TableLink, selection: ColumnSelection) -> ColumnOptions:
+    table, is_same_label = link.table, selection.label == old.origin.label
+    label, *extra_labels = table.find_columns(selection.label)
+    group = (
+        selection.group
+        if selection.group is not None
+        else (old.origin.group_column or "")
+        if is_same_label
+        else None
+    )
+    id_column = old.origin.id_column if selection.id_column is None else selection.id_column
+    return ColumnOptions(
+        label,
+        [table.names.index(name) for name in selection.columns if name in table.names],
+        label_case="keep" if len({name.casefold() for name in link.classes}) < len(link.classes) else "merge",
+        extra_labels=tuple(extra_labels),
+        group=None if group is None else table.names.index(group) if group else NO_GROUP,
+        id_column=table.names.index(id_column) if id_column else None,
+        missing=selection.missing or ("impute" if old.is_imputed else "skip"),
+    )
 
 
 def _match_classes(
@@ -79,25 +141,26 @@ def _match_classes(
     return tuple(names), indices
 
 
-def _reread_rows(scene: Scene, link: TableLink, selection: ColumnSelection) -> tuple[Rows, tuple[str, ...]]:
-    """Return the rows for `selection`, without logarithms or a test set, and their class names."""
-    table, old, columns = link.table, get_rows(scene), selection.columns
+def _reread_rows(
+    scene: Scene, link: TableLink, selection: ColumnSelection
+) -> tuple[Rows, tuple[str, ...], list[Encoding]]:
+    """Return the rows for `selection`, without logarithms or a test set, their classes and encodings."""
+    table, old = link.table, get_rows(scene)
     assert old.table_indices is not None
     is_same_label, is_linked = selection.label == old.origin.label, old.table_indices >= 0
-    positions = [index for index, name in enumerate(columns) if name in table.names]
-    features = [table.names.index(columns[index]) for index in positions]
-    label_case = "keep" if len({name.casefold() for name in link.classes}) < len(link.classes) else "merge"
-    selected = select_rows(
-        table, ColumnOptions(table.names.index(selection.label), features, label_case=label_case)
-    )
+    selected = select_rows(table, _build_options(old, link, selection))
     rows, names = selected.rows, selected.classes
+    encodings = _list_encodings(
+        scene, selection.columns, [selected.encodings.get(name, Encoding(name)) for name in rows.columns]
+    )
+    columns = tuple(encoding.feature_name for encoding in encodings)
     is_excluded, old_indices = link.is_excluded.copy(), np.full(len(table.lines), -1)
     is_excluded[old.table_indices[is_linked]] = old.has_flag(EXCLUDED)[is_linked]
     old_indices[old.table_indices[is_linked]] = np.flatnonzero(is_linked)
     old_indices = old_indices[rows.table_indices]
-    is_old, old_values = old_indices >= 0, _get_column_values(scene, old.get_values(scene.features), columns)
+    is_old, old_values = old_indices >= 0, _get_plain_values(scene, old.get_values(scene.features), encodings)
     values = np.full((len(rows), len(columns)), np.nan, order="F")
-    values[:, positions] = rows.values
+    values[:, list(map(columns.index, rows.columns))] = rows.values
     for column, old_column in zip(values.T, old_values.T):  # a row that was dragged keeps its position
         previous = old_column[old_indices]
         is_edited = is_old & ~np.isnan(previous) & ~np.isclose(previous, column, rtol=1e-12, atol=0)
@@ -117,20 +180,18 @@ def _reread_rows(scene: Scene, link: TableLink, selection: ColumnSelection) -> t
         class_count=len(names),
         origin=replace(rows.origin, edits=old.origin.edits - undone_edits),
         link=replace(link, classes=classes, is_excluded=is_excluded),
-    ).select_rows((labels >= 0) & ~np.isnan(values).any(axis=1))
+    ).select_rows((labels >= 0) & (~np.isnan(values).any(axis=1) | rows.is_imputed))
     is_painted = ~is_linked & ~old.has_flag(EXTERNAL) & ~np.isnan(old_values).any(axis=1) & is_same_label
     painted = old.select_rows(is_painted)
-    return rows.append_rows(
+    rows = rows.append_rows(
         columns, old_values[is_painted], labels=painted.labels, flags=painted.flags & EXCLUDED
-    ), names
+    )
+    return rows, names, encodings
 
 
-def _convert_points(scene: Scene, selection: ColumnSelection) -> Floats:
-    """Return the test points (m, d) in the features of `selection`; NaN is a missing feature."""
-    points = _get_column_values(scene, scene.point_array, selection.columns)
-    for column, name in zip(points.T, selection.columns):
-        if name in selection.logarithms:
-            column[:] = np.log(np.where(column > 0, column, np.nan))
+def _convert_points(scene: Scene, encodings: Sequence[Encoding]) -> Floats:
+    """Return the test points (m, d) in the features `encodings`; NaN is a missing feature."""
+    points = encode_cells(_get_plain_values(scene, scene.point_array, encodings), encodings)[0]
     return np.asarray(points[~np.isnan(points).all(axis=1)])
 
 
@@ -148,14 +209,16 @@ def change_columns(
     old, names, link = get_rows(scene), scene.names, get_link(scene.rows)
     is_same_label = selection.label == old.origin.label
     if link and not (is_same_label and set(selection.columns).isdisjoint(link.table.names)):
-        rows, names = _reread_rows(scene, link, selection)
+        rows, names, plain_encodings = _reread_rows(scene, link, selection)
         rows = split_rows(
             rows, None if isinstance(old.test_split, TableSplit) else old.test_split, link.table
         )
     else:
-        values = _get_column_values(scene, old.get_values(scene.features), selection.columns)
-        rows = replace(old, columns=selection.columns, values=values)
-    rows, encodings = take_logarithms(rows, selection.logarithms & set(selection.columns))
+        plain_encodings = _list_encodings(scene, selection.columns)
+        values = _get_plain_values(scene, old.get_values(scene.features), plain_encodings)
+        rows = replace(old, columns=tuple(item.feature_name for item in plain_encodings), values=values)
+    rows, logarithms = take_logarithms(rows, selection.logarithms & set(selection.columns))
+    encodings = logarithms | {item.feature_name: item for item in plain_encodings if item.levels}
     fit, procedure = replace(scene.fit, encodings=encodings, stepwise=()), get_procedure(scene)
     # The record of a stepwise selection stays for as long as the features can reflect its result.
     is_unselected = not is_same_label or (scene.fit.stepwise and set(old.columns) <= set(rows.columns))
@@ -166,7 +229,12 @@ def change_columns(
     else:
         changed = create_fitted_scene(rows, names, procedure, None, RuleSpec(scene.rule.name), fit, progress)
         changed = replace(changed, title=scene.title, note=scene.note)
-    changed, notes = edits.add_points(changed, _convert_points(scene, selection)), []
+    changed, notes = (
+        edits.add_points(
+            changed, _convert_points(scene, list(map(changed.fit.get_encoding, changed.features)))
+        ),
+        [],
+    )
     if link and link.test_table:
         try:
             changed = attach_test_table(changed, link.test_table, progress)[0]

@@ -1,13 +1,15 @@
 """Writing rows as CSV in which no cell is a spreadsheet formula."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import BinaryIO
 
 import numpy as np
 import polars as pl
 
+from ...arrays import Array
 from ...io.tables.escaping import escape_cells
 from ...io.tables.readers.source import BATCH_CELL_COUNT
+from ...io.tables.table import make_names_unique
 from ...progress import Progress, ignore_progress
 from ..fitting import get_rows
 from ..scene import Scene
@@ -26,14 +28,31 @@ def _write_header(file: BinaryIO, names: Sequence[str]) -> None:
 
 
 def write_dataset(file: BinaryIO, scene: Scene, progress: Progress = ignore_progress) -> None:
-    """Write the features and the label of the rows in the fit."""
-    _write_header(file, [*scene.features, get_rows(scene).origin.label])
-    data = get_rows(scene).get_dataset(scene.features)
-    names, step = escape_cells(pl.Series(scene.names)), BATCH_CELL_COUNT // len(scene.features)
-    for start in range(0, len(data), step):
-        progress(start / len(data))
-        rows = slice(start, start + step)
-        _write_columns(file, [*map(pl.Series, data.values[rows].T), names.gather(data.labels[rows])])
+    """Write the features and the label of the rows in the fit. A gap stays empty."""
+    rows = get_rows(scene).select_rows(get_rows(scene).get_mask("fit"))
+    names = make_names_unique([*scene.features, rows.origin.label])
+    columns = *rows.get_values(scene.features).T, np.array(scene.names, object)[rows.labels]
+    write_named_columns(file, dict(zip(names, columns)), progress)
+
+
+def write_named_columns(
+    file: BinaryIO, columns: Mapping[str, Array], progress: Progress = ignore_progress
+) -> None:
+    """Write the `columns` (n,) of numbers or text under their names. NaN is an empty cell."""
+    _write_header(file, list(columns))
+    row_count, step = len(next(iter(columns.values()))), BATCH_CELL_COUNT // len(columns)
+    for start in range(0, row_count, step):
+        progress(start / row_count)
+        parts = (column[start : start + step] for column in columns.values())
+        _write_columns(
+            file,
+            [
+                pl.Series(part, nan_to_null=True)
+                if part.dtype.kind in "iuf"
+                else escape_cells(pl.Series(part.tolist(), dtype=pl.String))
+                for part in parts
+            ],
+        )
 
 
 def _build_result_columns(result: Classification, rows: slice) -> list[pl.Series]:
@@ -62,7 +81,9 @@ def write_classification(
     for batch in table.sources[0].iterate_batches(progress):
         rows = slice(start, start := start + len(batch.lines))
         columns = batch.cells.get_columns()
-        for index, values in zip(result.features, result.cells[rows].T):  # features get one number format
+        for index, is_category, values in zip(result.features, result.is_category, result.cells[rows].T):
+            if is_category:  # only numbers are rewritten, in one format
+                continue
             parsed = pl.Series(values, nan_to_null=True)
             differs = parsed.ne_missing(columns[index].cast(pl.Float64, strict=False)) & parsed.is_not_null()
             if differs.any():

@@ -1,7 +1,8 @@
 """Features that are computed from a table's column."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -41,6 +42,37 @@ def take_logarithms(rows: Rows, columns: Collection[str]) -> tuple[Rows, frozend
     names = validate_names([encoding.feature_name for encoding in encodings], "feature")
     logarithms = frozendict({name: item for name, item in zip(names, encodings) if item.is_logarithm})
     return replace(rows, columns=names, values=values), logarithms
+
+
+def omit_unseen_levels(
+    rows: Rows, encodings: Mapping[str, Encoding]
+) -> tuple[Rows, frozendict[str, Encoding]]:
+    """Encode each category by the values of the rows in the fit alone. Any other value becomes missing."""
+    is_fit, result, omitted = rows.get_mask("fit"), dict(encodings), set[str]()
+    for column, levels in {item.column: item.levels for item in encodings.values() if item.levels}.items():
+        indices = [
+            index
+            for index, name in enumerate(rows.columns)
+            if name in encodings and encodings[name].column == column
+        ]
+        codes = sum(rows.values[:, index] * number for number, index in enumerate(indices, 1))
+        is_seen = [bool((is_fit & (codes == number)).any()) for number in range(len(levels))]
+        if all(is_seen) or sum(is_seen) < 2:
+            continue
+        seen, values = tuple(compress(levels, is_seen)), rows.values.copy(order="F")
+        values[np.ix_(~np.isin(codes, np.flatnonzero(is_seen)), indices)] = np.nan
+        rows = replace(rows, values=values)
+        for name in map(rows.columns.__getitem__, indices):
+            if (encoding := result.pop(name)).level in seen[1:]:
+                result[name] = replace(encoding, levels=seen)
+            else:
+                omitted.add(name)
+    if omitted:
+        rows = rows.select_columns([name for name in rows.columns if name not in omitted])
+        is_usable = ~np.isnan(rows.values).any(axis=1) | rows.is_imputed
+        origin = replace(rows.origin, skipped_count=rows.origin.skipped_count + int((~is_usable).sum()))
+        rows = replace(rows.select_rows(is_usable), origin=origin)
+    return rows, frozendict(result)
 
 
 def approximate_column_model(model: Classifier, encodings: Sequence[Encoding]) -> Classifier:

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from ...data.dataset import Dataset
 from ...data.origin import ConditionSplit, RandomSplit, TableSplit
 from ...data.rows import EXTERNAL, TEST, Rows
@@ -9,8 +11,8 @@ from ...data.splits import clear_test_rows, find_repeated_rows, mark_test_rows, 
 from ...errors import InputError
 from ...formatting import format_count, format_list, quote_text
 from ...io.tables.conditions import parse_condition
+from ...io.tables.inference.groups import encode_groups, read_ids
 from ...io.tables.inference.labels import match_classes
-from ...io.tables.inference.matching import find_label_column
 from ...io.tables.readers.formats import format_file_name
 from ...io.tables.table import Table
 from ...progress import Progress, ignore_progress
@@ -18,6 +20,7 @@ from ..fitting import get_rows
 from ..row_edits import apply_rows
 from ..scene import Scene
 from .classification import SKIPPED, classify_table
+from .encodings import encode_cells
 from .link import get_link
 
 type RowSplit = RandomSplit | ConditionSplit | None
@@ -50,17 +53,18 @@ def attach_test_table(
     scene = set_test_split(scene, None, progress)  # can change the features
     rows = get_rows(scene)
     try:
-        result = classify_table(scene, table, progress=progress)
+        result = classify_table(
+            scene, table, missing="impute" if rows.is_imputed else "skip", progress=progress
+        )
     except InputError as error:  # the other remedies are options that a test table does not have
         remedies = (item for item in error.remedies if not {"features", "missing"} & set(item.settings))
         raise InputError(f"The test table: {error.cause}", *remedies) from None
-    label = find_label_column(table, scene.classifier, rows.origin.label, result.features)
-    if label is None or result.confusion is None:
+    if result.label is None or result.confusion is None:
         raise InputError(
             f"The test table {table.name} has no complete row with a known label. Give it a column "
             f"{quote_text(rows.origin.label)} with the labels {format_list(map(quote_text, scene.names))}."
         )
-    column, notes = table.columns[label], list(result.notes)
+    column, notes = result.label, list(result.notes)
     labels = match_classes(column, scene.names, table.options.missing_values)[column.codes]
     is_used = (labels >= 0) & (result.actions != SKIPPED)
     test_data = Dataset(result.values[is_used], labels[is_used], rows.class_count)
@@ -73,12 +77,18 @@ def attach_test_table(
     if repeated_count := int(is_repeated.sum()):
         notes.append(f"Left out of the test set: {format_count(repeated_count, 'row')} already in the fit.")
         is_used[is_used] = ~is_repeated
+    arrays = {"labels": labels, "lines": table.lines}
+    if rows.groups is not None and rows.origin.group_column in table.names:
+        groups = encode_groups(table.columns[table.names.index(rows.origin.group_column)])
+        arrays["groups"] = np.where(groups < 0, -1, groups + rows.groups.max() + 1)
+    if rows.origin.id_column in table.names:
+        arrays["ids"] = read_ids(table, table.names.index(rows.origin.id_column))
+    values = encode_cells(result.cells, list(map(scene.fit.get_encoding, scene.features)))[0]  # with its gaps
     rows = rows.append_rows(
         scene.features,
-        result.values[is_used],
-        labels=labels[is_used],
-        lines=table.lines[is_used],
+        values[is_used],
         flags=TEST | EXTERNAL,
+        **{name: array[is_used] for name, array in arrays.items()},
     )
     path = format_file_name(str(table.paths[0])) if table.paths else table.name
     rows = replace(rows, test_split=TableSplit(path, len(is_used) - int(is_used.sum())))

@@ -9,12 +9,12 @@ from ...data.splits import exclude_lines
 from ...errors import InputError
 from ...estimation.fitting import find_dropped_columns
 from ...estimation.procedure import Procedure
-from ...formatting import format_list, quote_text
+from ...formatting import format_count, format_list, quote_text
 from ...io.tables.conditions import parse_condition
 from ...io.tables.inference.selection import ColumnOptions, select_rows
 from ...io.tables.table import Table
 from ..fit import Fit
-from .encodings import take_logarithms
+from .encodings import omit_unseen_levels, take_logarithms
 from .held_out import RowSplit, split_rows
 from .link import link_table
 
@@ -77,6 +77,14 @@ def prepare_rows(
         link_table(selected.rows, table, selected.classes) if is_linked else selected.rows, options.logarithms
     )
     rows = exclude_lines(split_rows(rows, options.test_split, table), options.excluded_lines)
+    row_count = len(rows)
+    rows, encodings = omit_unseen_levels(rows, selected.encodings | encodings)
+    notes = selected.notes
+    if len(rows) < row_count:
+        notes += (
+            f"Left out {format_count(row_count - len(rows), 'held-out row')} with a text value "
+            "that the fit lacks.",
+        )
     data, fit = rows.get_dataset(rows.columns), Fit(encodings=encodings, read_options=selected.read_options)
     if not (counts := data.count_class_rows()).all():
         state = f"in the test set ({rows.test_split.description})" if rows.test_split else "excluded"
@@ -84,10 +92,21 @@ def prepare_rows(
             f"Every row of class {quote_text(selected.classes[int(counts.argmin())])} is {state}. "
             "Leave some rows of each class to fit."
         )
-    if not (dropped := find_dropped_columns(data, procedure)):
-        return PreparedRows(rows, selected.classes, procedure, fit, selected.notes, selected.close_calls)
+    dropped = find_dropped_columns(data, procedure)
+    redundant = [
+        encoding
+        for index in sorted(dropped)
+        if not (encoding := fit.get_encoding(rows.columns[index])).levels
+    ]
+    if not (names := [encoding.column for encoding in redundant]):  # `fit_rows` drops a redundant 0/1 feature
+        notes += tuple(_describe_dropped_columns(rows.columns, dropped))
+        return PreparedRows(rows, selected.classes, procedure, fit, notes, selected.close_calls)
     # Selecting again brings back the rows that lacked only the value of a redundant column.
-    names = [selected.rows.columns[index] for index in sorted(dropped)]
+    dropped = {
+        index: sources
+        for index, sources in dropped.items()
+        if fit.get_encoding(rows.columns[index]) in redundant
+    }
     prepared = prepare_rows(
         table,
         replace(columns, redundant={*columns.redundant, *map(table.names.index, names)}),

@@ -1,27 +1,24 @@
 """Errors counted on rows: the training rows, and rows that a fit did not see."""
 
 import math
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from itertools import product
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ...arrays import Array, Floats, Indices, Mask
 from ...classifier import Classifier
 from ...data.dataset import Dataset
-from ...errors import InputError
-from ...progress import Progress, ignore_progress, scale_progress
+from ...progress import Progress, ignore_progress
 from ...rules.decision_rule import DecisionRule
 from ...stats.cases import Case
-from ..estimator import Estimate, refit_classifier
-from ..folds import iterate_training_moments, split_folds
-from .empirical_roc import EmpiricalRoc, PairRanks, compute_positive_scores
-from .leave_one_out import HeldOutResult, evaluate_leave_one_out
+from ..estimator import Estimate
+from .held_out import HeldOutResult
+from .leave_group_out import evaluate_leave_group_out
+from .leave_one_out import evaluate_leave_one_out
+from .ten_fold import evaluate_folds
 
-MAX_ALL_PAIRS_ROWS = 2_000
-"""With more rows, the pairs within folds give the AUC about as precisely as all pairs do."""
+MAX_GROUP_FIT_WORK, MAX_GROUP_FIT_ROWS, MIN_GROUP_FIT_UNITS = 4_000_000, 200_000, 30
+"""Leaving out each unit costs units × classes × features². Beyond these limits, ten folds take its place."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,23 +27,15 @@ class Validation:
 
     Attributes:
         training: Each row is classified by the fit to all rows.
-        leave_one_out: Each is classified by the fit to the others. None if such a fit is singular,
-            or if a choice was made from the data.
-        ten_fold: Each is classified by the whole procedure on the other folds, if a choice was made.
-        is_correct: Whether each row (n,) was decided correctly by the fit that did not see it.
-        roc: For two classes, the curve of those fits' scores, if it was requested.
+        held_out: Each is classified by a fit that did not see it. None if every such fit is singular.
+        is_correct: Whether that fit made no error on each row (n,). A rejection is no error.
+        singular_rows: The indices of the rows whose fit is singular. They count as errors.
     """
 
     training: Indices
-    leave_one_out: Indices | None
-    ten_fold: Indices | None = None
+    held_out: Indices | None = None
     is_correct: Mask | None = None
-    roc: EmpiricalRoc | None = None
-
-    @property
-    def held_out(self) -> Indices | None:
-        """The counts to show first: whichever of `ten_fold` and `leave_one_out` exists."""
-        return self.leave_one_out if self.ten_fold is None else self.ten_fold
+    singular_rows: Indices = field(default_factory=lambda: np.arange(0))
 
 
 def select_actions_in_batches(
@@ -70,12 +59,6 @@ def tabulate_confusion(labels: Array, actions: Array, model: Classifier) -> Indi
     return np.bincount(cells, minlength=math.prod(shape)).reshape(shape)
 
 
-def compute_weighted_risk(confusion: Indices, model: Classifier) -> float:
-    """Return the mean cost of the counts `confusion` (K, A), with the classes weighted by the priors."""
-    rates = confusion / np.maximum(confusion.sum(axis=1, keepdims=True), 1)
-    return float((rates * model.spec.build_loss_matrix(len(confusion))).sum(axis=1) @ model.priors)
-
-
 def count_confusion(model: Classifier, data: Dataset, progress: Progress = ignore_progress) -> Indices:
     """Return the confusion counts (K, A) of `model` on the rows of `data`."""
     return tabulate_confusion(
@@ -84,64 +67,41 @@ def count_confusion(model: Classifier, data: Dataset, progress: Progress = ignor
 
 
 def summarise_held_out(
-    data: Dataset,
-    model: Classifier,
-    training: Indices,
-    result: HeldOutResult | None,
-    *,
-    is_ten_fold: bool = False,
+    data: Dataset, model: Classifier, result: HeldOutResult | None, progress: Progress
 ) -> Validation:
-    """Combine the `training` counts (K, A) of `model` with the held-out `result` for the rows of `data`."""
-    if result is None:
-        return Validation(training, None)
-    confusion = tabulate_confusion(data.labels, result.actions, model)
-    leave_one_out, ten_fold = (None, confusion) if is_ten_fold else (confusion, None)
-    return Validation(training, leave_one_out, ten_fold, result.actions == data.labels, result.roc)
+    """Count the errors of `model` on `data`, and those of the held-out `result` for its rows."""
+    if result is None or result.training_actions is None:
+        training = count_confusion(model, data, progress)
+    else:
+        training = tabulate_confusion(data.labels, result.training_actions, model)
+    if result is None or result.is_singular.all():
+        return Validation(training)
+    actions = result.count_singular_as_errors(model, data).actions
+    confusion = tabulate_confusion(data.labels, actions, model)
+    is_correct = (actions == data.labels) | (actions >= data.class_count)
+    return Validation(training, confusion, is_correct, np.flatnonzero(result.is_singular))
 
 
-def cross_validate_roc(
-    estimate: Estimate, case: Case, model: Classifier, progress: Progress
-) -> EmpiricalRoc | None:
-    """Return the ROC of two classes, from pairs of rows under fits to other rows.
+def can_leave_each_out(data: Dataset) -> bool:
+    """Test whether each row or group of `data` is left out in turn, rather than ten folds."""
+    work = data.unit_count * data.class_count * max(data.values.shape[1], 12) ** 2
+    is_small = len(data) <= MAX_GROUP_FIT_ROWS and (
+        work <= MAX_GROUP_FIT_WORK or data.unit_count <= MIN_GROUP_FIT_UNITS
+    )
+    return is_small or (data.groups is None and data.gaps is None)
 
-    With few rows, each fold of one class is held out with each fold of the other, which covers every pair.
+
+def evaluate_held_out(
+    estimate: Estimate, case: Case, model: Classifier, progress: Progress, *, keeps_scores: bool = False
+) -> HeldOutResult | None:
+    """Classify each row by a fit that did not see it or its group, with the settings of `estimate`.
+
+    `model` is the classifier of `estimate` under `case`.
     """
     data = estimate.data
-    omissions: list[Sequence[int]]
-    if len(data) <= MAX_ALL_PAIRS_ROWS:
-        class_rows = (np.flatnonzero(data.labels == label) for label in (0, 1))
-        first, second = ([rows[fold] for fold in split_folds(data.labels[rows])] for rows in class_rows)
-        folds = first + second
-        omissions = list(product(range(len(first)), range(len(first), len(folds))))
-    else:
-        folds = split_folds(data.labels)
-        omissions = [[index] for index in range(len(folds))]
-    ranks = PairRanks(data.labels == model.spec.positive_index)
-    for index, moments in enumerate(iterate_training_moments(data, folds, omissions)):
-        progress(index / len(omissions))
-        rows = np.concatenate([folds[fold] for fold in omissions[index]])
-        with suppress(InputError):  # the pairs of a singular fit are not compared
-            fitted, varying = refit_classifier(model, moments, case, estimate.estimator)
-            ranks.compare_rows(rows, compute_positive_scores(fitted, data.values.T.take(rows, 1)[varying].T))
-    return ranks.build_curve()
-
-
-def cross_validate_estimate(
-    estimate: Estimate,
-    case: Case,
-    model: Classifier,
-    progress: Progress = ignore_progress,
-    *,
-    includes_roc: bool = False,
-) -> Validation:
-    """Count the errors of `model`, which is the classifier of `estimate` under `case`."""
-    result = evaluate_leave_one_out(estimate, case, model, scale_progress(progress, 0, 0.4))
-    if result and includes_roc and len(model.names) == 2:
-        result = replace(
-            result, roc=cross_validate_roc(estimate, case, model, scale_progress(progress, 0.4, 0.7))
-        )
-    if result is None or result.training_actions is None:
-        training = count_confusion(model, estimate.data, scale_progress(progress, 0.7, 1))
-    else:
-        training = tabulate_confusion(estimate.data.labels, result.training_actions, model)
-    return summarise_held_out(estimate.data, model, training, result)
+    if not can_leave_each_out(data):
+        return evaluate_folds(estimate, case, model, progress, keeps_scores=keeps_scores)
+    evaluate = (
+        evaluate_leave_one_out if data.groups is None and data.gaps is None else evaluate_leave_group_out
+    )
+    return evaluate(estimate, case, model, progress, keeps_scores=keeps_scores)

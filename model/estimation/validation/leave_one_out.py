@@ -16,12 +16,11 @@ from ...data.dataset import Dataset
 from ...progress import Progress, scale_progress
 from ...rules.decision_rule import DecisionRule
 from ...rules.loss import bound_loss_differences, exponentiate, select_least_loss
-from ...rules.spec import RuleSpec
 from ...stats.cases import Case, Shape, constrain_matrix
 from ...stats.covariance import Covariance
 from ...stats.scores import iterate_blocks
 from ..estimator import Estimate
-from .empirical_roc import EmpiricalRoc
+from .held_out import HeldOutResult
 from .influence import bound_score_change
 
 MIN_REMAINING_VARIANCE = 1e-9
@@ -33,33 +32,13 @@ SCORE_TOLERANCE = 1e-3
 """With shrinkage and more than MAX_EXACT_SCORE_ROWS rows, the largest error of a leave-one-out score."""
 
 
-@dataclass(frozen=True, eq=False)
-class HeldOutResult:
-    """The result for each row from a fit that did not see it.
-
-    Attributes:
-        actions: (n,).
-        scores: The rule's log scores (K, n), without priors or costs; None unless requested.
-        training_actions: The actions (n,) of the fit to all rows, if screening has found them.
-        posteriors: Of each row's own label, and the largest, (2, n). Only folds give them.
-        roc: For two classes, the curve of pairs of held-out rows, if it was requested.
-    """
-
-    actions: NDArray[np.uint8]
-    scores: Floats | None = None
-    training_actions: NDArray[np.uint8] | None = None
-    posteriors: Floats | None = None
-    roc: EmpiricalRoc | None = None
-
-
-class _SingularDowndateError(Exception):
-    """Omitting some row makes a matrix singular."""
-
-
 def _check_remaining(fractions: Floats) -> Floats:
-    if fractions.min() < MIN_REMAINING_VARIANCE:
-        raise _SingularDowndateError
-    return fractions
+    """Return `fractions` of a variance, with NaN where the matrix is singular."""
+    return (
+        fractions
+        if fractions.min() >= MIN_REMAINING_VARIANCE
+        else np.where(fractions < MIN_REMAINING_VARIANCE, np.nan, fractions)
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +97,7 @@ def _build_downdates(estimate: Estimate, case: Case, class_index: int) -> list[_
     moments, shrinkage = estimate.data.moments, estimate.estimator.shrinkage
     divisors = np.array(estimate.covariances.weights) - (np.arange(len(moments.counts)) == class_index)
     growth = moments.counts[class_index] / (moments.counts[class_index] - 1)
-    total, total_divisor = moments.scatters.sum(axis=0), divisors.sum()
+    total, total_divisor = moments.scatters.sum(axis=0), max(divisors.sum(), 1)
     target, gamma = np.diag(shrinkage * total.diagonal() / total_divisor), shrinkage * growth / total_divisor
     pooling = estimate.estimator.pooling
     shared_weight, downdates = (1 - shrinkage) * pooling / total_divisor, []
@@ -154,7 +133,7 @@ def _decide_block(
 ) -> tuple[Indices, Floats]:
     """Return the leave-one-out actions (n,) and scores (K, n) of the rows `columns` (d, n) of a class.
 
-    The actions are exact, and the scores are within `score_tolerance`.
+    The actions are exact, and the scores are within `score_tolerance`. They are NaN if that fit is singular.
     """
     moments, policy = estimate.data.moments, model.get_policy()
     growth = moments.counts[class_index] / (moments.counts[class_index] - 1)
@@ -175,23 +154,28 @@ def _decide_block(
     log_weights = policy.log_weights[:, None]
     distances, constants = compute_terms(columns, False)
     scores = constants - distances
-    actions = select_least_loss(scores + log_weights, policy.loss)
+    is_singular = np.isnan(scores).any(axis=0)
+    actions = select_least_loss(np.where(is_singular, 0, scores) + log_weights, policy.loss)
     if downdates[0].gamma and downdates[0].shape == "full":
         # The omitted term is at most the fraction 1 − remaining of the shrinkage target, and so of the
         # matrix.
         removed = growth * (columns - moments.means[class_index][:, None]) ** 2
         remaining = _check_remaining(1 - removed / np.einsum("kjj->j", moments.scatters)[:, None])
+        is_singular |= np.isnan(remaining).any(axis=0)
         lower = constants - distances / remaining.min(axis=0)
         upper = scores - determinant_weight * np.log(remaining).sum(axis=0)
         loss = 1 - np.eye(len(lower)) if policy.loss is None else policy.loss
         is_certain = _is_action_certain(lower + log_weights, upper + log_weights, loss, actions)
-        uncertain = np.flatnonzero(~is_certain | ((upper - lower).max(axis=0) > score_tolerance))
+        uncertain = np.flatnonzero(
+            (~is_certain | ((upper - lower).max(axis=0) > score_tolerance)) & ~is_singular
+        )
         batch_size = max(1, 1_000_000 // len(columns) ** 2)
         for start in range(0, len(uncertain), batch_size):
             batch = uncertain[start : start + batch_size]
             distances, constants = compute_terms(columns[:, batch], True)
             scores[:, batch] = constants - distances
             actions[batch] = select_least_loss(scores[:, batch] + log_weights, policy.loss)
+    scores[:, is_singular] = np.nan
     return actions, scores
 
 
@@ -223,24 +207,23 @@ def _screen_rows(
 
 def evaluate_leave_one_out(
     estimate: Estimate, case: Case, model: Classifier, progress: Progress, *, keeps_scores: bool = False
-) -> HeldOutResult | None:
-    """Classify each row by a fit to the other rows. Return None if one such fit is singular.
+) -> HeldOutResult:
+    """Classify each row by a fit to the other rows.
 
     `model` is the classifier of `estimate` under `case`. It supplies the rule, the priors and the costs.
     """
     data, feature_count = estimate.data, len(model.features)
-    if data.moments.counts.min() < 2:
-        return None
+    is_singular = (data.count_class_rows() == 1)[data.labels]
     if keeps_scores:
         training_actions, is_pending = None, np.ones(len(data), bool)
     else:
         training_actions, is_pending = _screen_rows(data, model, scale_progress(progress, 0, 0.2))
     actions = np.empty(len(data), np.uint8) if training_actions is None else training_actions.copy()
     pending_count, completed_count = np.count_nonzero(is_pending), 0
-    scores = np.empty((data.class_count, len(data))) if keeps_scores else None
+    scores = np.zeros((data.class_count, len(data))) if keeps_scores else None
     tolerance = SCORE_TOLERANCE * (len(data) > MAX_EXACT_SCORE_ROWS) if keeps_scores else np.inf
     rule_case = model.spec.family.restrict_case(case)
-    for class_index in range(data.class_count):
+    for class_index in np.flatnonzero(data.count_class_rows() > 1).tolist():
         downdates = (
             _build_downdates(estimate, rule_case, class_index)
             if rule_case
@@ -250,39 +233,10 @@ def evaluate_leave_one_out(
         for block, columns in iterate_blocks(data.values.T.take(rows, axis=1).T, data.class_count):
             progress(0.2 + 0.8 * completed_count / pending_count)
             completed_count += columns.shape[1]
-            try:
-                actions[rows[block]], block_scores = _decide_block(
-                    estimate, model, downdates, class_index, columns, tolerance
-                )
-            except _SingularDowndateError:
-                return None
+            actions[rows[block]], block_scores = _decide_block(
+                estimate, model, downdates, class_index, columns, tolerance
+            )
+            is_singular[rows[block]] = np.isnan(block_scores[0])
             if scores is not None:
                 scores[:, rows[block]] = block_scores
-    return HeldOutResult(actions, scores, training_actions)
-
-
-def decide_leave_one_out(
-    estimate: Estimate, case: Case, model: Classifier, progress: Progress
-) -> Indices | None:
-    """Return the actions (n,) of `evaluate_leave_one_out`."""
-    result = evaluate_leave_one_out(estimate, case, model, progress)
-    return None if result is None else result.actions.astype(np.intp)
-
-
-def compute_leave_one_out_posteriors(
-    estimate: Estimate, case: Case, model: Classifier, progress: Progress
-) -> Floats | None:
-    """Return the posteriors (n, K) of each row under a fit to the other rows, or None if one is singular.
-
-    `model` is the classifier of `estimate` under `case`. Only its priors matter, not its rule or costs.
-    """
-    result = evaluate_leave_one_out(
-        estimate, case, model.replace(rule=RuleSpec()), progress, keeps_scores=True
-    )
-    if result is None or (scores := result.scores) is None:
-        return None
-    scores += model.classes.log_priors[:, None]
-    scores -= scores.max(axis=0)
-    np.exp(scores, out=scores)
-    scores /= scores.sum(axis=0)
-    return scores.T
+    return HeldOutResult(actions, is_singular, scores, training_actions)

@@ -56,6 +56,11 @@ class DataKeys(_Struct, kw_only=True):
     read: dict[ReadOptionName, str] | None = None
     edits: list[ManualEdit] | None = None
     fitted: Literal["no", "yes", "modified"] = "no"
+    imputed: bool = False
+    group: str | None = None
+    groups: bytes | None = None
+    id: str | None = None
+    ids: list[str] | None = None
     values: bytes
     labels: bytes
     lines: bytes
@@ -68,6 +73,12 @@ class HeldOutKeys(_Struct, kw_only=True):
     values: bytes
     labels: bytes
     lines: bytes
+
+
+class CategoryKeys(_Struct):
+    column: str
+    value: str
+    values: tuple[str, ...]
 
 
 class CandidateKeys(_Struct, kw_only=True):
@@ -111,6 +122,8 @@ class SceneKeys(_Struct, kw_only=True):
     view: ViewKeys | None = None
     pinned: SceneKeys | None = None
     logarithms: dict[str, str] | None = None
+    categories: dict[str, CategoryKeys] | None = None
+    fills: dict[str, float] | None = None
     read: dict[ReadOptionName, str] | None = None
     data: DataKeys | None = None
     held_out: HeldOutKeys | None = None
@@ -118,7 +131,13 @@ class SceneKeys(_Struct, kw_only=True):
 
 def find_format(keys: SceneKeys) -> int:
     """Return the lowest format that has every key that `keys` set."""
-    if keys.read or (keys.data and keys.data.paths is not None):
+    data = keys.data
+    if (
+        keys.read
+        or keys.categories
+        or keys.fills
+        or (data and (data.imputed or {data.paths, data.group, data.id} != {None}))
+    ):
         return 3
     return max(2 if _uses_format_2(keys) else 1, (keys.pinned and keys.pinned.format) or 1)
 

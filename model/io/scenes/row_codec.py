@@ -20,7 +20,7 @@ from ...errors import InputError
 from ...estimation.estimator import Estimator
 from ...estimation.procedure import SETTINGS, list_settings
 from ...validation import find_name, parse_keyword
-from .keys import CandidateKeys, ChosenKeys, DataKeys, HeldOutKeys, SceneKeys
+from .keys import CandidateKeys, CategoryKeys, ChosenKeys, DataKeys, HeldOutKeys, SceneKeys
 
 _RANDOM_SPLIT = re.compile(r"a random ([\d.e-]{1,20})% of each class, seed (\d{1,20})")
 _CONDITION_PREFIX = ConditionSplit("").description
@@ -32,8 +32,14 @@ def _infer_paths(source: str, label: str) -> tuple[str, ...]:
     return tuple(paths) if all(PurePath(path).suffix for path in paths) else ()
 
 
+def _decode_values(content: bytes, column_count: int, allows_gaps: bool) -> Floats:
+    values = np.frombuffer(content, "<f8").reshape(column_count, -1).T
+    as_finite_array(values[~np.isnan(values)] if allows_gaps else values, "The data")
+    return values
+
+
 def _decode_dataset(
-    keys: DataKeys | HeldOutKeys, feature_count: int, class_count: int
+    keys: DataKeys | HeldOutKeys, feature_count: int, class_count: int, allows_gaps: bool
 ) -> tuple[Dataset, Array]:
     """Return the rows of `keys`, and their lines (n,)."""
     labels = np.frombuffer(keys.labels, np.uint8)
@@ -46,7 +52,7 @@ def _decode_dataset(
         raise InputError(
             'The data do not match the features and classes. Remove "data", or fit the table again.'
         )
-    values = as_finite_array(np.frombuffer(keys.values, "<f8").reshape(feature_count, -1).T, "The data")
+    values = _decode_values(keys.values, feature_count, allows_gaps)
     return Dataset(values, labels, class_count), np.frombuffer(keys.lines, "<u4")
 
 
@@ -69,7 +75,7 @@ def _merge_held_out(rows: Rows, keys: HeldOutKeys) -> Rows:
         raise InputError(
             'The held-out rows do not match the data. Remove "held_out", or fit the table again.'
         )
-    data, lines = _decode_dataset(keys, len(rows.columns), rows.class_count)
+    data, lines = _decode_dataset(keys, len(rows.columns), rows.class_count, rows.is_imputed)
     order = np.argsort(np.argsort(flags != 0, kind="stable"))
     merged = rows.append_rows(rows.columns, data.values, labels=data.labels, lines=lines).select_rows(order)
     return replace(merged, flags=flags, test_split=_decode_split(keys, flags))
@@ -95,14 +101,14 @@ def _merge_candidates(rows: Rows, keys: CandidateKeys) -> Rows:
         raise InputError(
             'The candidate columns are inconsistent. Remove "candidates", or fit the table again.'
         )
-    values = as_finite_array(np.frombuffer(keys.values, "<f8").reshape(column_count, -1).T, "The candidates")
+    values = _decode_values(keys.values, column_count, rows.is_imputed)
     lines = np.frombuffer(keys.lines, "<u4")
     if not np.array_equal(lines, rows.lines):
         row_keys = _compute_row_keys(values[:, selected], lines)
         order = np.argsort(row_keys)
         positions = np.searchsorted(row_keys[order], _compute_row_keys(rows.values, rows.lines))
         values = values[order.take(positions, mode="clip")]
-    if (is_absent := (values[:, selected] != rows.values).any(axis=1)).any():
+    if (is_absent := ~np.isclose(values[:, selected], rows.values, 0, 0, equal_nan=True).all(axis=1)).any():
         values = np.where(is_absent[:, None], np.nan, values)
         values[:, selected] = rows.values
     renamed = dict(zip(selected, rows.columns))  # a feature may have been given the name of another column
@@ -128,6 +134,11 @@ def decode_rows(keys: SceneKeys, features: tuple[str, ...]) -> tuple[Rows | None
         encodings=frozendict(_decode_logarithms(keys.logarithms, features)),
         read_options=frozendict[str, str](dict[Any, str]((data and data.read) or keys.read or {})),
     )
+    categories = {
+        name: Encoding(item.column, False, item.value, item.values)
+        for name, item in (keys.categories or {}).items()
+    }
+    fit = replace(fit, encodings=fit.encodings | categories, fills=frozendict(keys.fills or {}))
     if data is None:
         if keys.held_out:
             raise InputError(
@@ -136,11 +147,28 @@ def decode_rows(keys: SceneKeys, features: tuple[str, ...]) -> tuple[Rows | None
         return None, fit
     paths = _infer_paths(data.source, data.label) if data.paths is None else data.paths
     origin = Origin(
-        "" if paths else data.source, paths, data.label, data.skipped, data.seed, frozenset(data.edits or ())
+        "" if paths else data.source,
+        paths,
+        data.label,
+        data.skipped,
+        data.seed,
+        frozenset(data.edits or ()),
+        data.group,
+        data.id,
     )
-    dataset, lines = _decode_dataset(data, len(features), len(keys.classes))
-    rows = create_rows(dataset, features, origin, lines)
+    dataset, lines = _decode_dataset(data, len(features), len(keys.classes), data.imputed)
+    rows = replace(create_rows(dataset, features, origin, lines), is_imputed=data.imputed)
     rows = _merge_held_out(rows, keys.held_out) if keys.held_out else rows
+    if (
+        bool(data.group) != (data.groups is not None)
+        or len(data.groups or b"") % 4
+        or (data.id is None) != (data.ids is None)
+    ):
+        raise InputError('The groups or ids do not match the data. Remove "group", "groups", "id" and "ids".')
+    groups = None if data.groups is None else np.frombuffer(data.groups, "<i4").clip(-1, 2**30)
+    rows = replace(
+        rows, groups=groups, ids=None if data.ids is None else np.array(data.ids, np.dtypes.StringDType())
+    )
     if keys.chosen and (candidates := keys.chosen.candidates) and "features" in fit.automatic:
         rows = _merge_candidates(rows, candidates)
         others = set(rows.columns) - set(features)
@@ -174,7 +202,7 @@ def _encode_logarithms(fit: Fit, names: Sequence[str]) -> dict[str, str] | None:
 
 
 def _encode_candidates(rows: Rows, fit: Fit) -> CandidateKeys | None:
-    complete = rows.select_rows(~np.isnan(rows.values).any(axis=1))
+    complete = rows.select_rows(~np.isnan(rows.values).any(axis=1) | rows.is_imputed)
     if not (fit.stepwise and complete):
         return None
     return CandidateKeys(
@@ -197,6 +225,13 @@ def encode_rows(scene: Scene) -> dict[str, Any]:
         "shrinkage": fit.estimator.shrinkage,
         "pooling": fit.estimator.pooling or None,
         "logarithms": _encode_logarithms(fit, scene.features),
+        "categories": {
+            name: CategoryKeys(column=item.column, value=item.level, values=item.levels)
+            for name, item in fit.encodings.items()
+            if item.level is not None
+        }
+        or None,
+        "fills": dict(fit.fills) or None,
     }
     if fit.automatic:
         candidates = _encode_candidates(rows, fit) if rows else None
@@ -214,6 +249,11 @@ def encode_rows(scene: Scene) -> dict[str, Any]:
         read=read_options,
         edits=sorted(origin.edits) or None,
         fitted="yes" if scene.is_fitted else "modified" if scene.has_training_rows else "no",
+        imputed=rows.is_imputed,
+        group=origin.group_column,
+        groups=None if rows.groups is None else rows.groups.astype("<i4").tobytes(),
+        id=origin.id_column,
+        ids=rows.ids.tolist() if origin.id_column and rows.ids is not None else None,
         **_encode_arrays(rows, scene.features, ~is_held_out),
     )
     if is_held_out.any():

@@ -6,13 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
 from ...errors import InputError
 from ...formatting import format_list
 from ...limits import MAX_CLASSES, check_limit
 from ...progress import Progress, ignore_progress
 from .column_names import rank_label_name
-from .columns import MAX_LEVELS, Column
+from .columns import MAX_LEVELS, Column, hash_texts
 from .options import DEFAULT_OPTIONS, ReadOptions
 from .readers.delimiters import Row
 from .readers.formats import format_file_name
@@ -53,12 +54,25 @@ def _concatenate_columns(parts: Sequence[Column]) -> Column:
         codes = [
             np.array([indices[text] for text in part.levels or ()], np.uint16)[part.codes] for part in parts
         ]
+    hashes = None
+    if (
+        not has_levels
+        and all(part.levels or part.hashes is not None for part in parts)
+        and not parts[0].is_numeric
+    ):
+        hashes = np.concatenate(
+            [
+                hash_texts(pl.Series(part.levels))[part.codes] if part.hashes is None else part.hashes
+                for part in parts
+            ]
+        )
     invalid = [(part.first_invalid, offset) for part, offset in zip(parts, offsets)]
     return replace(
         next((part for part in parts if part.is_named), parts[0]),
         numbers=np.concatenate([part.numbers for part in parts]),
         levels=tuple(levels) if has_levels else None,
         codes=np.concatenate(codes),
+        hashes=hashes,
         percent_rows=np.concatenate([part.percent_rows + offset for part, offset in zip(parts, offsets)]),
         invalid_count=sum(part.invalid_count for part in parts),
         first_invalid=next(((cell[0] + offset, cell[1]) for cell, offset in invalid if cell), None),

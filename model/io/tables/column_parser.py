@@ -10,7 +10,7 @@ from ...errors import InputError, Remedy
 from ...formatting import quote_text
 from ...limits import MAX_MAGNITUDE
 from . import number_formats as formats
-from .columns import MAX_LEVELS, Column
+from .columns import MAX_LEVELS, Column, hash_texts
 from .escaping import normalise_label
 from .options import ReadOptions
 
@@ -76,10 +76,17 @@ class ColumnParser:
         self._levels: dict[str, int] | None = {}
         self._numbers: list[Floats] = []
         self._codes: list[Array] = []
+        self._hashes: list[Array] | None = None
 
     def add_cells(self, cells: pl.Series, floats: pl.Series, is_stored: Mask | None) -> None:
         """Append `cells` (n,). `floats` is their plain conversion, and `is_stored` marks binary numbers."""
+        old_levels, old_codes = self._levels, self._codes
         codes = self._encode_levels(cells)
+        if codes is None and old_levels is not None and 2 * floats.null_count() > len(cells):
+            level_hashes = hash_texts(pl.Series(list(old_levels), dtype=pl.String))
+            self._hashes = [level_hashes[batch] for batch in old_codes]
+        if self._hashes is not None:
+            self._hashes.append(hash_texts(cells))
         if is_stored is not None and is_stored.any():
             numbers = floats.to_numpy().copy()
             if (rows := np.flatnonzero(~is_stored)).size:
@@ -196,6 +203,7 @@ class ColumnParser:
             levels=None if self._levels is None else tuple(map(normalise_label, self._levels)),
             codes=np.concatenate(self._codes or [np.empty(0, np.uint8)]),
             percent_rows=percent_rows,
+            hashes=None if self._hashes is None else np.concatenate(self._hashes),
             invalid_count=self._invalid_count,
             first_invalid=self._first_invalid,
             is_counter=_is_counter(numbers, 20 if is_named else 6, index == 0),

@@ -4,12 +4,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 
 from ...arrays import Array, Floats
 from ...errors import InputError
 from .number_formats import MISSING_LABELS
 
 MAX_LEVELS = 500
+
+
+def hash_texts(texts: pl.Series) -> Array:
+    """Return the value of `Column.hashes` for the cells `texts`."""
+    return np.asarray(np.where(texts.is_in(MISSING_LABELS).to_numpy(), 0, texts.hash().to_numpy()))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -22,6 +28,7 @@ class Column:
         numbers: (n,); NaN where a cell is missing or is not a number.
         levels: The distinct texts, or None if there are more than MAX_LEVELS.
         codes: The index (n,) into `levels` of each cell; empty without levels.
+        hashes: For a text column without levels, a hash (n,) of each cell; 0 for an empty one.
         invalid_count: The number of cells that are neither a number nor a missing-value marker.
         first_invalid: The row index and text of the first of them.
         percent_rows: The indices of the cells with a per cent sign.
@@ -38,6 +45,7 @@ class Column:
     levels: tuple[str, ...] | None
     codes: Array
     percent_rows: Array
+    hashes: Array | None = None
     invalid_count: int = 0
     first_invalid: tuple[int, str] | None = None
     is_counter: bool = False

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Mask
 from ...errors import InputError
 from ...formatting import format_list, quote_text
-from .inference.missing_values import extract_features
+from .inference.missing_values import extract_column
 from .number_formats import parse_exact_number
 from .table import Table
 
@@ -41,7 +41,7 @@ class Condition:
         column, number = table.columns[self.column], parse_exact_number(self.value)
         name = quote_text(column.name)
         if column.is_numeric and number is not None:
-            numbers = extract_features(table, [self.column]).values[:, 0]
+            numbers = extract_column(table, self.column)[0]
             return np.asarray(COMPARISONS[self.comparison](numbers, float(number)) & ~np.isnan(numbers))
         if column.levels is None:
             raise InputError(

@@ -1,5 +1,6 @@
 """The JSON of `quadrica report` and `quadrica fit`. docs/command-line.md describes the keys."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
@@ -7,13 +8,14 @@ import msgspec
 from ...analysis.pairs import PairResult
 from ...analysis.points import PointResult
 from ...analysis.results import Results
-from ...analysis.validation import get_weighting_priors
+from ...analysis.validation import uses_folds
 from ...document.fitting import get_rows
 from ...document.sampling import estimate_from_sample
 from ...document.scene import TestPoint
 from ...errors import InputError
 from ...estimation.procedure import list_settings
-from ...estimation.validation.rates import compute_class_rates, count_errors
+from ...estimation.validation.empirical_roc import EmpiricalRoc
+from ...estimation.validation.rates import Counts
 from ...geometry.conics import expand_score
 from ...geometry.thresholds import find_thresholds
 from ...rules.families import RULE_TITLES
@@ -75,25 +77,39 @@ def _build_estimate_keys(results: Results) -> Keys | None:
     return {"error": rate.value, "risk": rate.risk, **_select_fields(estimate, "means", "covariances")}
 
 
-def _build_count_keys(prefix: str, confusion: Any) -> Keys:
+def _build_count_keys(prefix: str, counts: Counts | None) -> Keys:
     return {
-        f"{prefix}_errors": None if confusion is None else count_errors(confusion),
-        f"{prefix}_confusion": confusion,
+        f"{prefix}_errors": counts and counts.error_count,
+        f"{prefix}_confusion": counts and counts.confusion,
     }
 
 
+def _build_area_keys(
+    results: Results, rocs: Mapping[int, EmpiricalRoc], area_key: str, interval_key: str
+) -> Keys:
+    """Return the AUC of two classes and its interval, which are null for more classes."""
+    roc = rocs.get(results.scene.rule.positive_index) if len(results.scene.names) == 2 else None
+    return {area_key: roc and roc.auc, interval_key: roc and roc.interval}
+
+
 def _build_validation_keys(results: Results) -> Keys:
-    """Return the `loo_…` keys, which are null after a choice from the data, and then also the `cv_…` keys."""
-    validation = results.validation
-    keys: Keys = {"training_errors": count_errors(validation.training)}
-    counts = {"loo": validation.leave_one_out} | (
-        {"cv": validation.ten_fold} if results.scene.fit.automatic else {}
+    """Return the `loo_…` keys, which are null if there are ten folds, and then also the `cv_…` keys."""
+    prefix, is_pair = "cv" if uses_folds(results.scene) else "loo", len(results.scene.names) == 2
+    keys = _build_count_keys("training", results.training_counts) | _build_count_keys("loo", None)
+    keys |= _build_count_keys(prefix, results.held_out_counts)
+    if not is_pair:
+        return keys | {"auc_interval": None}
+    return (
+        keys
+        | {"loo_auc": None}
+        | _build_area_keys(results, results.held_out_rocs, f"{prefix}_auc", "auc_interval")
     )
-    for prefix, confusion in counts.items():
-        keys |= _build_count_keys(prefix, confusion)
-        if len(results.scene.names) == 2:
-            keys[f"{prefix}_auc"] = validation.roc.auc if validation.roc and confusion is not None else None
-    return keys
+
+
+def _build_test_keys(results: Results) -> Keys:
+    return _build_count_keys("test", results.test_counts) | _build_area_keys(
+        results, results.test_rocs, "test_auc", "test_auc_interval"
+    )
 
 
 def _build_two_class_keys(results: Results) -> Keys:
@@ -122,7 +138,7 @@ def build_report_keys(results: Results) -> Keys:
         "rule": model.rule,
         "simplest_case": classes.covariances.simplest_case.name,
         **(_build_validation_keys(results) if scene.is_estimate and scene.data else {}),
-        **(_build_count_keys("test", results.test_confusion) if scene.test_data else {}),
+        **(_build_test_keys(results) if scene.test_data else {}),
         "error": _select_fields(rate, "value", "uncertainty", "method", "basis"),
         **_select_fields(rate, "risk", "risk_uncertainty", "reject_rate", "confusion"),
         "rule_errors": {name: rates[name].value for name in RULE_TITLES},
@@ -149,29 +165,31 @@ def build_report_keys(results: Results) -> Keys:
 
 def build_fit_keys(results: Results) -> Keys:
     """Return the JSON of `quadrica fit`."""
-    scene, data, confusion = results.scene, results.data, results.validation.held_out
+    scene, data, counts = results.scene, results.data, results.held_out_counts
     fit, origin = scene.fit, get_rows(scene).origin
-    rates = (
-        None if confusion is None else compute_class_rates(confusion, get_weighting_priors(scene, confusion))
-    )
     keys: Keys = {
         "label": origin.label,
+        "group": origin.group_column or None,
         "features": scene.features,
         "features_dropped": fit.dropped,
         "case": scene.case.name,
         **_select_fields(fit.estimator, "divisor", "pooling", "shrinkage"),
         "rows_used": len(data),
         "rows_skipped": origin.skipped_count,
+        "rows_imputed": data.imputed_row_count,
         "class_counts": dict(zip(scene.names, data.count_class_rows().tolist())),
         **_build_validation_keys(results),
         "chosen": list_settings(fit.automatic),
-        "class_rates": rates and dict(zip(scene.names, rates)),
+        "baseline_errors": results.training_counts.decide_always(results.baseline_action).error_count,
+        "balanced_accuracy": counts and counts.balanced_accuracy,
+        "kappa": counts and counts.kappa,
+        "class_rates": counts and dict(zip(scene.names, counts.class_rates)),
         "class_means": dict(zip(scene.names, data.moments.means)),
         "feature_tests": results.feature_tests,
         "separating_features": results.separating_features,
         "canonical": results.canonical_analysis,
         "box_m": results.box_test,
-        **_build_count_keys("test", results.test_confusion),
+        **_build_test_keys(results),
     }
     if fit.stepwise:
         keys["stepwise"] = dict(zip(("order", "f_to_enter"), zip(*fit.stepwise)))

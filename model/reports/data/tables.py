@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 
 from ...analysis.results import Results
-from ...analysis.validation import get_weighting_priors
+from ...analysis.validation import compute_confusion_risk
 from ...arrays import Array
-from ...data.rows import EXCLUDED, TEST
 from ...document.scene import format_point_name
-from ...estimation.validation.cross_validation import compute_weighted_risk
-from ...estimation.validation.rates import compute_class_rates, count_errors
+from ...estimation.validation.rates import Counts, count_errors
 from ...stats.cases import CASES
 from .json_values import build_pair_keys, build_point_keys
+from .row_results import tabulate_rows
 
 type Columns = dict[str, Any]
 
@@ -76,14 +75,13 @@ def _tabulate_points(results: Results) -> Columns:
     return _label_matrix(values, [*scene.features, *(f"P({name})" for name in scene.names)], **labels)
 
 
-def _tabulate_rates(results: Results, confusion: Array) -> Columns:
-    rates = compute_class_rates(confusion, get_weighting_priors(results.scene, confusion))
+def _tabulate_rates(results: Results, counts: Counts) -> Columns:
     return _join_records(
         [
             dict(
                 zip(("class", "measure", "value", "low", "high"), (name, measure, rate.value, *rate.interval))
             )
-            for name, item in zip(results.scene.names, rates)
+            for name, item in zip(results.scene.names, counts.class_rates)
             for measure, rate in vars(item).items()
             if rate
         ]
@@ -99,23 +97,19 @@ def _tabulate_cases(results: Results) -> Columns:
             {
                 "case": case.name,
                 "loo_errors": None if held_out is None else count_errors(held_out),
-                "loo_risk": None if held_out is None else compute_weighted_risk(held_out, results.model),
+                "loo_risk": None if held_out is None else compute_confusion_risk(results.scene, held_out),
                 "training_errors": count_errors(validation.training) if validation else None,
             }
         )
     return _join_records(records)
 
 
-def _tabulate_rows(results: Results) -> Columns:
-    diagnostics = results.row_diagnostics
-    rows, names = diagnostics.rows, np.array(diagnostics.action_names)
+def _tabulate_rocs(results: Results) -> Columns:
+    curves = [(results.scene.names[index], roc) for index, roc in results.held_out_rocs.items()]
     return {
-        "line": rows.lines,
-        "label": names[rows.labels],
-        "set": np.where(rows.has_flag(EXCLUDED), "out", np.where(rows.has_flag(TEST), "test", "fit")),
-        "decision": names[diagnostics.actions],
-        "P(label)": diagnostics.posteriors,
-        "typicality": diagnostics.typicality,
+        "class": [name for name, roc in curves for _ in roc.false_positive_rates],
+        "false_positive_rate": np.concatenate([[], *(roc.false_positive_rates for _, roc in curves)]),
+        "true_positive_rate": np.concatenate([[], *(roc.true_positive_rates for _, roc in curves)]),
     }
 
 
@@ -158,23 +152,19 @@ class Tables(Mapping[str, Columns]):
         if scene.points:
             builders["points"] = partial(_tabulate_points, results)
         if scene.data:
-            builders["rows"] = partial(_tabulate_rows, results)
+            builders["rows"] = partial(tabulate_rows, results)
         if results.has_statistics:
-            validation = results.validation
-            counts = {
-                "": validation.held_out,
-                "test_": results.test_confusion,
-                "training_": validation.training,
+            sources = {
+                "": results.held_out_counts,
+                "test_": results.test_counts,
+                "training_": results.training_counts,
             }
-            for prefix, confusion in counts.items():
-                if confusion is not None:
-                    builders[f"{prefix}confusion"] = partial(_tabulate_confusion, results, confusion)
-                    builders[f"{prefix}rates"] = partial(_tabulate_rates, results, confusion)
-            if roc := validation.roc:
-                builders["roc"] = lambda: {
-                    "false_positive_rate": roc.false_positive_rates,
-                    "true_positive_rate": roc.true_positive_rates,
-                }
+            for prefix, counts in sources.items():
+                if counts:
+                    builders[f"{prefix}confusion"] = partial(_tabulate_confusion, results, counts.confusion)
+                    builders[f"{prefix}rates"] = partial(_tabulate_rates, results, counts)
+            if results.held_out_counts:
+                builders["roc"] = partial(_tabulate_rocs, results)
             if scene.is_fitted and not scene.fit.automatic:
                 builders["cases"] = partial(_tabulate_cases, results)
             builders |= _list_statistics(results)

@@ -6,7 +6,7 @@ from ...document.tables.classification import Classification
 from ...formatting import format_count, format_list
 from ...stats.gaussians import OUTLIER_TYPICALITY
 from ..blocks import Block, Cell, Paragraph, TableBlock
-from .data_errors import describe_counts
+from .rates import describe_counts
 
 
 def _describe_outliers(result: Classification) -> list[Block]:

@@ -1,211 +1,105 @@
 """Errors counted on rows of data. For fitted classes, the cross-validated figures always come first."""
 
-import math
-from collections.abc import Mapping
-
-import numpy as np
-
 from ...analysis.results import Results
-from ...analysis.validation import get_weighting_priors
-from ...arrays import Indices
-from ...classifier import Classifier
-from ...document.fitting import has_proportional_priors, is_selection_stale
+from ...analysis.validation import has_groups, uses_folds
+from ...document.fitting import get_rows, is_selection_stale
 from ...document.scene import Scene
 from ...estimation.folds import FOLD_COUNT
-from ...estimation.validation.cross_validation import Validation, compute_weighted_risk
-from ...estimation.validation.empirical_roc import EmpiricalRoc
-from ...estimation.validation.rates import Rate, compute_class_rates, compute_error_rate, count_errors
-from ...estimation.validation.row_metrics import (
-    compute_mcnemar_p_value,
-    compute_risk_standard_error,
-    find_single_row_features,
-)
-from ...formatting import format_count, format_list, format_number, quote_text
-from ...stats.cases import CASES, Case
-from ..blocks import Block, Cell, Paragraph, TableBlock, make_heading, typeset_number
-from ..working.discriminants import tabulate_actions
+from ...formatting import quote_text
+from ..blocks import Block, Paragraph, make_heading
 from .methods import describe_choices
-from .statistics import SIGNIFICANCE_LEVEL, describe_separating_features, format_p_value
+from .rates import describe_counts, describe_headline, describe_rates, format_percentage, tabulate_counts
+from .statistics import describe_separating_features
 
-RATE_NAMES = ("Sensitivity", "Specificity", "Precision")
-
-
-def _format_percentage(fraction: float) -> str:
-    return f"{fraction:.1%}" if fraction == 0 or fraction >= 0.001 else f"{100 * fraction:.2g}%"
-
-
-def describe_counts(model: Classifier, confusion: Indices, title: str = "Confusion") -> list[Block]:
-    """Return the counts `confusion` (K, A) as a table, under a heading that starts with `title`."""
-    row_count, error_count = int(confusion.sum()), count_errors(confusion)
-    share = _format_percentage(error_count / max(row_count, 1))
-    return [
-        make_heading(f"{title}: {error_count:,} of {row_count:,} rows wrong ({share})"),
-        tabulate_actions(model, lambda *cell: f"{confusion[cell]:,}"),
-    ]
-
-
-def _needs_weighted_risk(scene: Scene) -> bool:
-    """Test whether costs, or priors other than the class proportions, make the error count misleading."""
-    return scene.rule.has_costs or not has_proportional_priors(scene)
+MAX_NAMED_ROWS = 8
 
 
 def get_validation_name(scene: Scene) -> str:
     """Return the adjective for the held-out figures of a fitted `scene`."""
-    return f"{FOLD_COUNT}-fold cross-validated" if scene.fit.automatic else "leave-one-out"
+    if uses_folds(scene):
+        return f"{'grouped ' if has_groups(scene) else ''}{FOLD_COUNT}-fold cross-validated"
+    return "leave-one-group-out" if has_groups(scene) else "leave-one-out"
 
 
-def describe_class_rates(results: Results) -> list[Block]:
+def describe_class_rates(results: Results, *, has_areas: bool = True) -> list[Block]:
     """Return `describe_rates` for the cross-validation, if there is one."""
-    scene, validation = results.scene, results.validation
-    if validation.held_out is None:
+    if not (counts := results.held_out_counts):
         return []
-    return describe_rates(scene, validation.held_out, get_validation_name(scene).capitalize(), validation.roc)
+    name = get_validation_name(results.scene).capitalize()
+    return describe_rates(results.scene, counts, name, results.held_out_rocs if has_areas else {})
 
 
-def describe_rates(
-    scene: Scene, confusion: Indices, source: str, roc: EmpiricalRoc | None = None
-) -> list[Block]:
-    """Return the sensitivity, specificity and precision of the positive class, or else of each.
-
-    `source` starts the heading, and says which rows gave the counts `confusion` (K, A).
-    """
-    priors = get_weighting_priors(scene, confusion)
-    rates = [list(vars(item).values()) for item in compute_class_rates(confusion, priors)]
-    notes: list[Block] = []
-    if priors is not None:
-        notes.append(Paragraph("Precision is at the priors, not at the proportions of these rows.", "muted"))
-    if len(scene.names) > 2:
-        title = f"{source}: each class against the others, in % with 95% intervals"
-        rows: list[list[Cell]] = [
-            [name, *map(_format_rate, items)] for name, items in zip(scene.names, rates)
-        ]
-        return [make_heading(title), TableBlock([["Class", *RATE_NAMES], *rows]), *notes]
-    rows = [["Measure", "Value", "95% interval"]]
-    for name, rate in zip(RATE_NAMES, rates[scene.rule.positive_index]):
-        rows.append(
-            [
-                name,
-                *((_format_percentage(rate.value), _format_interval(rate)) if rate else ("undefined", "–")),
-            ]
-        )
-    if roc:
-        rows.append(["AUC", f"{roc.auc:.4f}", "{:.3f} to {:.3f}".format(*roc.interval)])
-    title = f"{source}, with {quote_text(scene.names[scene.rule.positive_index])} as positive"
-    return [make_heading(title), TableBlock(rows), *notes, *_describe_criterion(scene, confusion)]
-
-
-def _describe_criterion(scene: Scene, confusion: Indices) -> list[Block]:
-    """Return how far the counts `confusion` (2, 2) meet the criterion that the Gaussians meet exactly."""
-    point, totals = scene.rule.operating_point, confusion.sum(axis=1)
-    if not point or point.criterion == "threshold" or not totals.all():
+def _describe_groups(scene: Scene) -> list[Block]:
+    if not has_groups(scene):
         return []
-    if point.value is None:
-        risks = (confusion * scene.rule.build_loss_matrix(2)).sum(axis=1) / totals
-        text = "Minimax equalises the risks of the Gaussians. Counted on these rows, they are {} and {}."
-        return [Paragraph(text.format(*(format_number(risk, 3) for risk in risks)))]
-    rate = compute_error_rate(confusion, np.eye(2)[1 - scene.rule.positive_index])
-    assert rate is not None
-    is_met = rate.interval[0] <= point.value <= rate.interval[1]
-    text = (
-        f"The counted false positive rate is {_format_percentage(rate.value)} ({_format_interval(rate)}), "
-        f"which {'agrees with' if is_met else 'misses'} α = {point.value:g}."
+    column = quote_text(get_rows(scene).origin.group_column or "group")
+    return [Paragraph(f"Rows with the same {column} are held out together, and the intervals count groups.")]
+
+
+def _describe_singular_rows(results: Results) -> list[Block]:
+    """Return the names of the rows that no fit could classify."""
+    if not len(indices := results.validation.singular_rows):
+        return []
+    rows = get_rows(results.scene)
+    names = ", ".join(map(rows.format_name, rows.fit_indices[indices[:MAX_NAMED_ROWS]]))
+    others = f" and {len(indices) - MAX_NAMED_ROWS:,} more" if len(indices) > MAX_NAMED_ROWS else ""
+    subject = "it" if len(indices) == 1 else "them"
+    text = f"Counted as wrong, because a class is empty or singular without {subject}: {names}{others}."
+    return [Paragraph(text, "warning")]
+
+
+def format_training_error(results: Results) -> str:
+    """Return the training error, and why it is not the one to quote."""
+    counts = results.training_counts
+    wrong = f"{counts.error_count:,} of {int(counts.totals.sum()):,}"
+    return (
+        f"Training error {format_percentage(counts.error_rate.value)} "
+        f"({wrong if counts.priors is None else f'weighted by the priors; unweighted, {wrong}'}). "
+        "It is optimistic, as the same rows made the fit."
     )
-    if is_met:
-        return [Paragraph(text)]
-    return [Paragraph(f"{text} The threshold meets α only if the classes are these Gaussians.", "warning")]
 
 
-def _format_interval(rate: Rate) -> str:
-    return " to ".join(map(_format_percentage, rate.interval))
-
-
-def _format_rate(rate: Rate | None) -> str:
-    if not rate:
-        return "undefined"
-    return "{:.1f} ({:.1f}–{:.1f})".format(*(100 * value for value in (rate.value, *rate.interval)))
-
-
-def describe_headline(scene: Scene, confusion: Indices, name: str, caveat: str = "") -> list[Block]:
-    """Return the error of the counts `confusion` (K, A) under the priors, with its interval and any risk.
-
-    `name` is the adjective of the error, and `caveat` follows its value.
-    """
-    model, priors = scene.classifier, get_weighting_priors(scene, confusion)
-    rate = compute_error_rate(confusion, priors)
-    assert rate is not None
-    counts = f"{count_errors(confusion):,} of {format_count(int(confusion.sum()), 'row')}"
-    detail = (
-        f"{counts}; 95% interval {_format_interval(rate)}."
-        if priors is None
-        else f"Weighted by the priors; 95% interval {_format_interval(rate)}. Unweighted, {counts} are wrong."
-    )
-    blocks: list[Block] = [
-        Paragraph(f"{name.capitalize()} error {_format_percentage(rate.value)}{caveat}", "verdict"),
-        Paragraph(detail),
-    ]
-    if model.spec.has_costs and confusion.sum(axis=1).all():
-        loss = model.spec.build_loss_matrix(len(confusion))
-        risk = typeset_number(compute_weighted_risk(confusion, model), 3)
-        standard_error = format_number(compute_risk_standard_error(confusion, loss, model.priors), 2)
-        start = f"Weighted by the priors, the {name} risk is "
-        blocks.append(Paragraph((start, risk, f" (standard error {standard_error}).")))
-    return blocks
-
-
-def _explain_singular_fold(scene: Scene) -> str:
-    assert scene.data is not None
-    if names := format_list(
-        quote_text(name) for name, count in zip(scene.names, scene.data.moments.counts) if count == 1
-    ):
-        return f"Leaving out the only row of {names} would empty the class. Add rows to it, or remove it."
-    indices = find_single_row_features(scene.data)
-    if not 0 < len(indices) < len(scene.features):
-        return "Leaving out some row makes a covariance singular. Try a simpler case or more rows."
-    names = format_list(quote_text(scene.features[index]) for index in indices)
-    verb, pronoun = ("varies", "that feature") if len(indices) == 1 else ("each vary", "those features")
-    return f"{names} {verb} in one row only, so the fit without that row is singular. Exclude {pronoun}."
-
-
-def _describe_validation(results: Results) -> list[Block]:
-    """Return the cross-validated error and confusion matrix of a fitted scene, then its training error."""
-    scene, validation = results.scene, results.validation
-    model, confusion, row_count = scene.classifier, validation.held_out, int(validation.training.sum())
-    name = get_validation_name(scene)
-    priors = get_weighting_priors(scene, validation.training)
-    rate = compute_error_rate(validation.training, priors)
-    assert rate is not None
-    counts = f"{count_errors(validation.training):,} of {row_count:,}"
-    training = Paragraph(
-        f"Training error {_format_percentage(rate.value)} "
-        f"({counts if priors is None else f'weighted by the priors; unweighted, {counts}'}). "
-        "It is optimistic, as the same rows made the fit.",
-        "muted",
-    )
-    if confusion is None:
-        title = Paragraph(f"No {name} error", "verdict")
+def describe_validated_error(results: Results) -> list[Block]:
+    """Return the cross-validated error of a fitted scene, and all that qualifies it."""
+    scene, name = results.scene, get_validation_name(results.scene)
+    if not (counts := results.held_out_counts):
+        unit = "group" if has_groups(scene) else "row"
+        text = f"Leaving out any {unit} makes a covariance singular. Try a simpler case or more rows."
         return [
-            title,
-            Paragraph(_explain_singular_fold(scene), "warning"),
+            Paragraph(f"{name.capitalize()} error unavailable", "verdict"),
+            Paragraph(text, "warning"),
             *describe_separating_features(results),
-            *describe_counts(model, validation.training, "Training confusion"),
-            training,
         ]
-    blocks = [
-        *describe_headline(scene, confusion, name, ", optimistic" if is_selection_stale(scene) else ""),
+    return [
+        *describe_headline(results, counts, name, ", optimistic" if is_selection_stale(scene) else ""),
+        *_describe_groups(scene),
+        *_describe_singular_rows(results),
         *describe_choices(scene),
         *describe_separating_features(results),
     ]
-    blocks += [tabulate_actions(model, lambda *cell: f"{confusion[cell]:,}"), training]
-    return blocks + (describe_class_rates(results) if len(scene.names) == 2 else [])
 
 
-def describe_data_errors(results: Results) -> list[Block]:
-    """Return the errors of the scene's classifier on its rows, by leave-one-out if it is their estimate."""
+def describe_confusions(results: Results, *, is_full: bool = True) -> list[Block]:
+    """Return the held-out counts of a fitted scene, the rates of two classes, and the training error."""
+    counts, blocks = results.held_out_counts, list[Block]()
+    if counts:
+        blocks.append(tabulate_counts(results.model, counts.confusion))
+        blocks += describe_class_rates(results) if len(results.scene.names) == 2 else []
+    if is_full or not counts:
+        blocks += [
+            make_heading("Training confusion"),
+            tabulate_counts(results.model, results.validation.training),
+        ]
+    return [*blocks, Paragraph(format_training_error(results), "muted")]
+
+
+def describe_data_errors(results: Results, *, is_full: bool = True) -> list[Block]:
+    """Return the errors of the scene's classifier on its rows, cross-validated if it is their estimate."""
     scene = results.scene
     if not scene.data:
         return []
     if scene.is_fitted:
-        return _describe_validation(results)
+        return [*describe_validated_error(results), *describe_confusions(results, is_full=is_full)]
     model, confusion = results.model, results.validation.training
     if scene.has_sample:
         return describe_counts(model, confusion, "On the data")
@@ -213,72 +107,3 @@ def describe_data_errors(results: Results) -> list[Block]:
         "The classes were modified after fitting, so there is no leave-one-out error. Refit restores it."
     )
     return [*describe_counts(model, confusion, "Training error"), Paragraph(warning, "warning")]
-
-
-def describe_case_comparison(scene: Scene, validations: Mapping[Case, Validation | None]) -> list[Block]:
-    """Return the errors of each case computed so far, and which case has the least leave-one-out risk."""
-    model, shows_risk = scene.classifier, _needs_weighted_risk(scene)
-    risks = {
-        case: compute_weighted_risk(validation.leave_one_out, model)
-        for case, validation in validations.items()
-        if validation and validation.leave_one_out is not None
-    }
-    quantity = "Risk" if model.spec.has_costs else "Weighted"
-    rows: list[list[Cell]] = [["Case", "Leave-one-out", *([quantity] if shows_risk else []), "Training"]]
-    for case in CASES:
-        cells: list[Cell] = ["…", "…", "…"] if case not in validations else ["n/a", "n/a", "singular"]
-        if validation := validations.get(case):
-            cells[2] = f"{count_errors(validation.training):,}"
-            if validation.leave_one_out is not None:
-                cells[:2] = f"{count_errors(validation.leave_one_out):,}", typeset_number(risks[case], 3)
-        rows.append([f"{case.number or '–'}  {case.formula}", *cells[:: 1 if shows_risk else 2]])
-    blocks: list[Block] = [
-        make_heading("Which case? Errors after a fresh fit"),
-        TableBlock(rows, CASES.index(scene.case) + 1, links=CASES),
-    ]
-    if risks and len(validations) == len(CASES):
-        best = [case.title for case in CASES if math.isclose(risks.get(case, math.inf), min(risks.values()))]
-        verdict = f"favours {best[0]}" if len(best) == 1 else f"ties between {format_list(best)}"
-        subject = "Leave-one-out" + (
-            f" {'risk' if model.spec.has_costs else 'error'}, weighted by the priors," if shows_risk else ""
-        )
-        verdict = "cannot tell the cases apart" if len(best) == len(CASES) else verdict
-        caveat = " A case with n/a is not compared, and may be better." if len(risks) < len(CASES) else ""
-        blocks.append(Paragraph(f"{subject} {verdict}.{caveat}"))
-        blocks += _describe_chance_differences(validations, min(risks, key=risks.__getitem__))
-    return blocks
-
-
-def _describe_chance_differences(validations: Mapping[Case, Validation | None], best: Case) -> list[Block]:
-    """Return which cases McNemar's test cannot tell from `best`."""
-    results = {
-        case: item.is_correct for case in CASES if (item := validations[case]) and item.is_correct is not None
-    }
-    p_values = {
-        case: compute_mcnemar_p_value(results[best], result)
-        for case, result in results.items()
-        if case != best
-    }
-    similar = [
-        f"{case.title}, {format_p_value(value)}"
-        for case, value in p_values.items()
-        if value > SIGNIFICANCE_LEVEL
-    ]
-    if not p_values:
-        return []
-    if not similar:
-        return [
-            Paragraph(
-                "Its error count differs from every other case's by more than chance (McNemar's test, p "
-                f"≤ {SIGNIFICANCE_LEVEL}).",
-                "muted",
-            )
-        ]
-    others = "any other case" if len(similar) == len(CASES) - 1 else "; ".join(similar)
-    return [
-        Paragraph(
-            f"By McNemar's test, the error count of {best.title} differs by no more than chance from that "
-            f"of {others}.",
-            "muted",
-        )
-    ]

@@ -58,6 +58,7 @@ def format_fit_command(scene: Scene) -> str | None:
     ):
         return None
     encodings = list(map(fit.get_encoding, rows.columns))
+    columns = dict.fromkeys(encoding.column for encoding in encodings)
     settings = {
         "case": scene.case.name,
         "pooling": _format_exact(fit.estimator.pooling),
@@ -66,7 +67,10 @@ def format_fit_command(scene: Scene) -> str | None:
     options = {
         **{name: value for name, value in fit.read_options.items() if name != "transpose"},
         "label": rows.origin.label,
-        "features": ",".join(item.column for item in encodings) if len(encodings) <= MAX_FEATURES else None,
+        "features": ",".join(columns) if len(columns) <= MAX_FEATURES else None,
+        "group": None if rows.origin.group_column is None else rows.origin.group_column or "none",
+        "id": rows.origin.id_column,
+        "missing": "impute" if rows.is_imputed else "skip" if rows.origin.skipped_count > len(rows) else None,
         "select": "stepwise" if fit.stepwise else None,
         "log": ",".join(item.column for item in encodings if item.is_logarithm) or None,
         **row_options,

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...analysis.validation import has_groups, uses_folds
 from ...data.origin import TableSplit
 from ...data.rows import EXCLUDED, EXTERNAL, PAINTED_LINE
 from ...document.fitting import get_rows, has_proportional_priors, is_selection_stale
@@ -49,6 +50,59 @@ def describe_choices(scene: Scene) -> list[Block]:
     return [Paragraph(f"{text} Each fold makes every choice again.")]
 
 
+def get_method_name(scene: Scene) -> str:
+    """Return the usual name of the way in which the classes of `scene` were fitted."""
+    case, estimator = scene.case, scene.fit.estimator
+    is_shared = case.shared or estimator.pooling == 1
+    if case.shape == "spherical":
+        return f"spherical {'linear' if is_shared else 'quadratic'} discriminant analysis"
+    if case.shape == "diagonal" or estimator.shrinkage == 1:
+        return "diagonal linear discriminant analysis" if is_shared else "Gaussian naive Bayes"
+    if is_shared:
+        return (
+            "shrinkage linear discriminant analysis"
+            if estimator.shrinkage
+            else "linear discriminant analysis (LDA)"
+        )
+    is_regularised = estimator.pooling or estimator.shrinkage
+    return (
+        "regularised discriminant analysis (RDA)"
+        if is_regularised
+        else "quadratic discriminant analysis (QDA)"
+    )
+
+
+def format_study(scene: Scene) -> str:
+    """Return one sentence on the method, the label and the size of the study."""
+    rows, method = get_rows(scene), get_method_name(scene) if scene.is_fitted else "a modified fit"
+    return (
+        f"{method[0].upper()}{method[1:]} predicts {quote_text(rows.origin.label)} "
+        f"({len(scene.names)} classes) "
+        f"from {format_count(len(scene.features), 'feature')}, fitted to "
+        f"{format_count(len(rows.fit_indices), 'row')}."
+    )
+
+
+def _list_preparation_sentences(scene: Scene) -> list[str]:
+    encodings, sentences = [scene.fit.get_encoding(name) for name in scene.features], []
+    if any(encoding.is_logarithm for encoding in encodings):
+        sentences.append("ln is the natural logarithm.")
+    if references := {
+        f"{quote_text(item.levels[0])} for {item.column}": None for item in encodings if item.levels
+    }:
+        sentences.append(
+            "Text columns were coded as 0/1 features, against the reference "
+            f"{format_list(references, MAX_FEATURES)}."
+        )
+    if scene.data and scene.data.gaps is not None:
+        count = format_count(scene.data.imputed_row_count, "row")
+        sentences.append(
+            f"Missing values, in {count}, were replaced by the column's mean over the training rows, "
+            "without regard to class and anew in each fold."
+        )
+    return sentences
+
+
 def _list_fit_sentences(scene: Scene) -> list[str]:
     data, estimator, automatic = scene.data, scene.fit.estimator, scene.fit.automatic
     assert data is not None
@@ -67,8 +121,7 @@ def _list_fit_sentences(scene: Scene) -> list[str]:
         f"of {origin.name or 'data'} ({classes}){skipped}.",
         f"The features were {format_list(scene.features, MAX_FEATURES)}.",
     ]
-    if any(scene.fit.get_encoding(name).is_logarithm for name in scene.features):
-        sentences.append("ln is the natural logarithm.")
+    sentences += _list_preparation_sentences(scene)
     if is_selection_stale(scene):
         sentences.append(
             "They started from a stepwise selection, after which the rows or features were changed by hand."
@@ -85,13 +138,7 @@ def _list_fit_sentences(scene: Scene) -> list[str]:
         f"{estimator.pooling:g} towards the shared matrix and shrinkage {estimator.shrinkage:g} towards "
         "its diagonal."
     )
-    if scene.case.shape == "full" and not estimator.shrinkage:
-        if scene.case.shared or estimator.pooling == 1:
-            sentences.append("This is linear discriminant analysis (LDA).")
-        elif not estimator.pooling:
-            sentences.append("This is quadratic discriminant analysis (QDA).")
-    elif estimator.pooling == 1:
-        sentences.append("With pooling 1, all classes share one matrix.")
+    sentences.append(f"This is {get_method_name(scene)}.")
     grids = {
         "case": "all six",
         "pooling": format_list(f"{value:g}" for value in POOLINGS),
@@ -128,15 +175,24 @@ def _format_validation_sentence(scene: Scene) -> str:
         return (
             "The classes were modified by hand after fitting, so errors on the rows are not cross-validated."
         )
-    method = "leave-one-out cross-validation"
+    method = "leave-one-group-out cross-validation" if has_groups(scene) else "leave-one-out cross-validation"
+    if uses_folds(scene):
+        method = f"stratified {FOLD_COUNT}-fold cross-validation (seed {FOLD_SEED})"
     if scene.fit.automatic:
-        is_repeated = not is_selection_stale(scene)
-        method = (
-            f"stratified {FOLD_COUNT}-fold cross-validation (seed {FOLD_SEED}), in which each fold "
-            "repeated every choice "
-            f"made from the data{'' if is_repeated else ' except the selection of features'}"
+        exception = " except the selection of features" if is_selection_stale(scene) else ""
+        method += f", in which each fold repeated every choice made from the data{exception}"
+    sentences = [f"With the priors held fixed, errors were estimated by {method}."]
+    if has_groups(scene) and scene.data:
+        column = quote_text(get_rows(scene).origin.group_column or "group")
+        sentences.append(
+            f"The {format_count(scene.data.unit_count, 'group')} of rows with the same {column} were never "
+            "divided between training and held-out rows, and the intervals count groups."
         )
-    return f"With the priors held fixed, errors were estimated by {method}. Intervals are Wilson's, at 95%."
+    sentences.append(
+        "Intervals are at 95%: Wilson's for rates and Newcombe's for the AUC, which compares two rows only "
+        "under a fit that saw neither."
+    )
+    return " ".join(sentences)
 
 
 def format_methods(scene: Scene) -> str:

@@ -12,6 +12,7 @@ from ...analysis.distances import (
     TAIL_PROBABILITY,
 )
 from ...analysis.results import Results
+from ...analysis.validation import has_groups
 from ...arrays import Floats
 from ...document.scene import Scene
 from ...formatting import format_coordinate, format_list, quote_text
@@ -73,12 +74,12 @@ def _tabulate_coefficients(features: Sequence[str], analysis: CanonicalAnalysis)
     ]
 
 
-def _typeset_means(means: Floats, scale: float) -> list[Math]:
-    """Return one feature's `means` (K,), to three significant digits of its standard deviation `scale`."""
+def _typeset_statistics(values: Floats, scale: float) -> list[Math]:
+    """Return one feature's `values` (K,), to three significant digits of its standard deviation `scale`."""
     if not 1e-4 < scale < 1e6:
-        return [Math(format_coordinate(mean, scale, 3)) for mean in means]
+        return [Math(format_coordinate(value, scale, 3)) for value in values]
     decimals = max(0, 2 - int(np.floor(np.log10(scale))))
-    return [_typeset_decimals(mean, decimals) for mean in means]
+    return [_typeset_decimals(value, decimals) for value in values]
 
 
 def describe_separating_features(results: Results) -> list[Block]:
@@ -112,10 +113,12 @@ def describe_collinear_features(results: Results) -> list[Block]:
 
 
 def describe_feature_tests(results: Results) -> list[Block]:
-    """Return the class means and the one-way F test of each feature, and any stepwise selection."""
+    """Return the class statistics and the one-way F test of each feature, and any stepwise selection."""
     scene, moments, tests = results.scene, results.data.moments, results.feature_tests
     scales = np.sqrt(np.einsum("kjj->j", moments.scatters) / len(results.data))
-    means = map(_typeset_means, moments.means.T, scales)
+    means = map(_typeset_statistics, moments.means.T, scales)
+    variances = np.einsum("kjj->jk", moments.scatters) / np.maximum(moments.counts - 1, 1)
+    deviations = map(_typeset_statistics, np.sqrt(variances), scales)
     best, count = (
         scene.features[int(np.nan_to_num(tests.f_values).argmax())],
         int((tests.p_values <= SIGNIFICANCE_LEVEL).sum()),
@@ -126,7 +129,7 @@ def describe_feature_tests(results: Results) -> list[Block]:
             f"The class means differ (p ≤ {SIGNIFICANCE_LEVEL}) in {count} of {len(scales)} features, and "
             f"most clearly in {quote_text(best)}."
         ),
-        *_warn_of_selection(scene),
+        *_qualify_p_values(scene),
         *describe_separating_features(results),
         _tabulate(
             ["Feature", "F({}, {})".format(*tests.degrees_of_freedom), "p"],
@@ -136,6 +139,8 @@ def describe_feature_tests(results: Results) -> list[Block]:
         ),
         make_heading("Class means"),
         _tabulate(["Feature", *scene.names], scene.features, *zip(*means)),
+        make_heading("Class standard deviations"),
+        _tabulate(["Feature", *scene.names], scene.features, *zip(*deviations)),
     ]
     if (stepwise := scene.fit.stepwise) and scene.rows:
         rows: list[list[Cell]] = [
@@ -148,9 +153,12 @@ def describe_feature_tests(results: Results) -> list[Block]:
     return blocks
 
 
-def _warn_of_selection(scene: Scene) -> list[Block]:
-    text = "The features were selected on these rows, so these p-values are too small."
-    return [Paragraph(text, "muted")] if "features" in scene.fit.automatic else []
+def _qualify_p_values(scene: Scene) -> list[Block]:
+    reasons = ["the features were selected on these rows"] if "features" in scene.fit.automatic else []
+    reasons += ["the tests treat the rows of one group as independent"] if has_groups(scene) else []
+    return (
+        [Paragraph(f"These p-values are too small, as {' and '.join(reasons)}.", "muted")] if reasons else []
+    )
 
 
 def describe_canonical_analysis(results: Results) -> list[Block]:
@@ -177,7 +185,7 @@ def describe_canonical_analysis(results: Results) -> list[Block]:
             f"Function 1 carries {shares[0]:.1%} of the separation, and follows {feature} most closely. "
             f"Significant functions (p ≤ {SIGNIFICANCE_LEVEL}): {significant_count} of {len(numbers)}."
         ),
-        *_warn_of_selection(scene),
+        *_qualify_p_values(scene),
         _tabulate(
             ["Function", "Eigenvalue", "Share", "Correlation"],
             numbers,

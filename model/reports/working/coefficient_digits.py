@@ -24,13 +24,22 @@ def _round_significant(values: Floats | float, digit_count: int) -> Floats:
     return np.asarray(np.round(values * scales) / scales)
 
 
-def count_coefficient_digits(scores: GaussianScores, points: Floats) -> int:
-    """Return the least digits with which the rounded W, w and w₀ of `scores` decide `points` (n, d) alike."""
+def expand_scores(scores: GaussianScores, reference: int | None = None) -> list[tuple[Floats, Floats, float]]:
+    """Return the W, w and w₀ of each of `scores`, less those of the class `reference`."""
+    terms = [expand_score(scores, index) for index in range(len(scores))]
+    if reference is None:
+        return terms
+    base_square, base_w, base_constant = terms[reference]
+    return [(square - base_square, w - base_w, constant - base_constant) for square, w, constant in terms]
+
+
+def count_coefficient_digits(scores: GaussianScores, points: Floats, reference: int | None = None) -> int:
+    """Return the least digits with which `expand_scores`, rounded, decide `points` (n, d) alike."""
     exact = scores.evaluate(points.T)
     second, first = np.sort(exact, axis=0)[-2:]
     is_decided = first > second + MIN_MARGIN
     points, expected = points[is_decided], exact.argmax(axis=0)[is_decided]
-    terms = [expand_score(scores, index) for index in range(len(scores))] if len(points) else []
+    terms = expand_scores(scores, reference) if len(points) else []
 
     def is_sufficient(digit_count: int) -> bool:
         rounded = ([_round_significant(term, digit_count) for term in item] for item in terms)
@@ -45,11 +54,18 @@ def count_coefficient_digits(scores: GaussianScores, points: Floats) -> int:
     return next((n for n in counts if is_sufficient(n - 1) and is_sufficient(n)), DIGIT_COUNTS[-1])
 
 
-def use_coefficient_digits(scene: Scene) -> AbstractContextManager[object]:
-    """Return a context with enough digits to reproduce the decisions on the means, test points and rows."""
+def list_checked_points(scene: Scene) -> Floats:
+    """Return the means, the test points and the rows (n, d), whose decisions rounding must preserve."""
     model, points = scene.classifier, scene.point_array
     groups = [model.means, points[~np.isnan(points).any(axis=1)]]
     if data := scene.data:
         groups.append(data.values[:: 1 + len(data) * scene.covariance_entry_count // MAX_CHECKED_PRODUCTS])
-    digit_count = count_coefficient_digits(build_discriminant(model).scores, np.vstack(groups))
+    return np.vstack(groups)
+
+
+def use_coefficient_digits(scene: Scene) -> AbstractContextManager[object]:
+    """Return a context with enough digits to reproduce the decisions on `list_checked_points`."""
+    digit_count = count_coefficient_digits(
+        build_discriminant(scene.classifier).scores, list_checked_points(scene)
+    )
     return require_digits(digit_count if digit_count > MIN_DIGITS else 0)

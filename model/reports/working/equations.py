@@ -40,7 +40,7 @@ MAX_BRIEF_TERMS = 9
 MAX_BRIEF_ROWS = 32
 
 
-def _typeset_sum(terms: Iterable[tuple[float, Expression]], digits: int) -> Expression:
+def typeset_sum(terms: Iterable[tuple[float, Expression]], digits: int) -> Expression:
     """Return Σ coefficient·term, without zeros or factors of 1."""
     parts: list[str] = []
     for value, term in terms:
@@ -67,7 +67,7 @@ def _typeset_polynomial(
     indices = range(len(x))
     squares = [(square[i, i], (*x[i], Math("²"))) for i in indices]
     products = [(2 * square[i, j], (*x[i], Math("·"), *x[j])) for i, j in combinations(indices, 2)]
-    return _typeset_sum([*squares, *products, *zip(linear, x), (constant, ())], digits)
+    return typeset_sum([*squares, *products, *zip(linear, x), (constant, ())], digits)
 
 
 def _typeset_hyperplane(
@@ -75,10 +75,10 @@ def _typeset_hyperplane(
 ) -> list[Text]:
     b, c = boundary.b, boundary.c
     leading = b[np.flatnonzero(b)[0]]
-    left, right = _typeset_sum(zip(b / leading, x), digits), typeset_number(-c / leading, digits + 1)
+    left, right = typeset_sum(zip(b / leading, x), digits), typeset_number(-c / leading, digits + 1)
     equation = (*left, Math(" = "), right)
     if len(x) == 2 and b.all():
-        equation = (*x[1], Math(" = "), *_typeset_sum([(-c / b[1], ()), (-leading / b[1], x[0])], digits))
+        equation = (*x[1], Math(" = "), *typeset_sum([(-c / b[1], ()), (-leading / b[1], x[0])], digits))
     return [equation, (f"Decide {names[int(leading < 0)]} where ", *left, Math(" > "), right, ".")]
 
 
@@ -91,7 +91,7 @@ def _typeset_sphere(boundary: Boundary, features: Sequence[str], names: tuple[st
     terms = [(1.0, (*_typeset_shifted(name, value), Math("²"))) for name, value in zip(features, centre)]
     location = "Centre ", Math(f"({', '.join(centre)})"), ", radius ", typeset_number(radius, 5)
     return [
-        (*_typeset_sum(terms, 4), Math(" = "), typeset_number(radius**2, 5)),
+        (*typeset_sum(terms, 4), Math(" = "), typeset_number(radius**2, 5)),
         (*location, f". {inner_name} wins inside."),
     ]
 
@@ -107,13 +107,13 @@ def _typeset_quadric(
         for solved, other in ((1, 0), (0, 1)):
             if not square[solved].any() and b[solved]:
                 terms = [(c, ()), (b[other], x[other]), (square[other, other], (*x[other], Math("²")))]
-                right = _typeset_sum(((-value / b[solved], term) for value, term in terms), digits)
+                right = typeset_sum(((-value / b[solved], term) for value, term in terms), digits)
                 remark = (f"{names[int(b[solved] < 0)]} wins where ", *x[solved], " is larger.")
                 return [(*x[solved], Math(" = "), *right), remark]
     if boundary.kind in ("parallel lines", "two thresholds"):
         index = int(np.flatnonzero(square.diagonal())[0])
         a = square[index, index]
-        left, centre = _typeset_sum(zip(square[index] / a, x), digits), -b[index] / (2 * a)
+        left, centre = typeset_sum(zip(square[index] / a, x), digits), -b[index] / (2 * a)
         half_width = math.sqrt(max(centre**2 - c / a, 0))
         low, high = (
             (*left, Math(" = "), typeset_number(float(sum_terms(centre, sign * half_width)), digits + 1))
@@ -215,7 +215,7 @@ def describe_boundary(model: Classifier, pair: tuple[int, int], brief: bool = Fa
     coefficients: list[Block] = []
     if brief and np.count_nonzero(np.triu(boundary.A)) + np.count_nonzero(boundary.b) > MAX_BRIEF_TERMS:
         terms = ([(1.0, (Math("xᵀAx"),))] if boundary.A.any() else []) + [(1.0, (Math("bᵀx"),))]
-        left = _typeset_sum([*terms, (boundary.c, ())], 6)
+        left = typeset_sum([*terms, (boundary.c, ())], 6)
         if boundary.kind != "none":
             texts = [(*left, Math(" = 0")), f"{names[0]} wins where the left side is positive."]
             coefficients = _tabulate_coefficients(boundary, model.features)
@@ -230,12 +230,12 @@ def _describe_equal_costs(model: Classifier, pair: tuple[int, int]) -> list[Bloc
     """Return the equation on which the two decisions `pair` have the same expected cost."""
     costs, names = model.spec.build_loss_matrix(len(model.names)), [model.names[index] for index in pair]
     terms = [(Math(f"exp(g{format_subscript(index)})"),) for index in range(len(costs))]
-    difference = _typeset_sum(zip(sum_terms(costs[:, pair[0]], -costs[:, pair[1]]), terms), 4)
+    difference = typeset_sum(zip(sum_terms(costs[:, pair[0]], -costs[:, pair[1]]), terms), 4)
     return [
         make_heading(f"From the costs to the boundary of {' and '.join(names)}"),
         Paragraph(("Each posterior is proportional to ", Math("exp(g)"), ", and so each expected cost to:")),
         *(
-            Paragraph((f"For deciding {name}, ", *_typeset_sum(zip(costs[:, index], terms), 4)))
+            Paragraph((f"For deciding {name}, ", *typeset_sum(zip(costs[:, index], terms), 4)))
             for index, name in zip(pair, names)
         ),
         Paragraph(("Subtract: ", *difference, Math(" = 0"))),

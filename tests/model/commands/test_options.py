@@ -112,4 +112,4 @@ def test_a_second_plot_shares_the_page(run_command):
 def test_the_version_is_printed(capfd):
     with pytest.raises(SystemExit):
         main(["--version"])
-    assert capfd.readouterr().out.startswith("quadrica 2.")
+    assert capfd.readouterr().out.startswith("quadrica 3.")

@@ -8,9 +8,7 @@ from scipy.stats import chi2, multivariate_normal
 from quadrica.model import Classifier
 from quadrica.model.data.dataset import Dataset
 from quadrica.model.estimation.estimator import Estimator, estimate_classes
-from quadrica.model.estimation.validation.cross_validation import cross_validate_estimate
 from quadrica.model.estimation.validation.influence import bound_score_change
-from quadrica.model.estimation.validation.leave_one_out import decide_leave_one_out
 from quadrica.model.progress import ignore_progress
 from quadrica.model.stats.cases import CASES
 

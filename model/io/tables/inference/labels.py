@@ -13,6 +13,7 @@ from ....formatting import format_list, quote_text
 from ....limits import MAX_CLASSES, check_limit
 from ..columns import MAX_LEVELS, Column
 from ..number_formats import parse_exact_number
+from ..table import Table
 from .missing_values import detect_codes, parse_codes
 
 MISSING, UNKNOWN = -1, -2
@@ -91,6 +92,50 @@ def _group_spellings(
     for key, group in groups.items():
         group.sort(key=len if isinstance(key, Decimal) else lambda text: text != _normalise_spaces(text))
     return list(groups.values())
+
+
+def list_levels(column: Column, missing_values: tuple[str, ...] | None) -> tuple[str, ...]:
+    """Return the sorted values of a text `column`, each in one spelling; MAX_LEVELS blanks if it has more."""
+    if column.levels is None:
+        return ("",) * MAX_LEVELS
+    missing = find_missing_labels(column, missing_values)
+    texts = [text for text in dict.fromkeys(column.levels) if text not in missing]
+    return tuple(
+        sorted(
+            (group[0] for group in _group_spellings(texts, column.declared_levels, "merge")),
+            key=_get_sort_key,
+        )
+    )
+
+
+def join_labels(table: Table, indices: Sequence[int]) -> Column:
+    """Return one label column whose values, such as "Adelie/female", join those of the columns `indices`."""
+    columns = [table.columns[index] for index in indices]
+    if len(columns) == 1:
+        return columns[0]
+    texts, codes = [list[str]()], np.zeros(len(table.lines), np.intp)
+    for column in columns:
+        levels = list_levels(column, table.options.missing_values)
+        check_limit(
+            len(levels),
+            MAX_CLASSES,
+            f"different labels in column {quote_text(column.name)}",
+            Remedy("Choose another label column", label=None),
+        )
+        parts = match_classes(column, levels, table.options.missing_values).clip(-1)[column.codes] + 1
+        pairs, codes = np.unique(codes * (len(levels) + 1) + parts, return_inverse=True)
+        texts = [
+            [*texts[pair // (len(levels) + 1)], ("", *levels)[pair % (len(levels) + 1)]]
+            for pair in pairs.tolist()
+        ]
+    return Column(
+        name=",".join(column.name for column in columns),
+        is_named=True,
+        numbers=np.full(len(codes), np.nan),
+        levels=tuple("/".join(parts) if all(parts) else "" for parts in texts),
+        codes=codes,
+        percent_rows=np.empty(0, np.intp),
+    )
 
 
 def encode_classes(

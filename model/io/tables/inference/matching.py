@@ -12,8 +12,9 @@ from ....errors import InputError, Remedy
 from ....formatting import format_list, quote_text
 from ....stats.gaussians import OUTLIER_TYPICALITY
 from ..column_names import find_output_columns, is_generated_name, rank_label_name
+from ..columns import Column
 from ..table import Table
-from .labels import UNKNOWN, match_classes
+from .labels import UNKNOWN, join_labels, match_classes
 from .selection import infer_features
 
 SAMPLE_SIZE = 500
@@ -54,6 +55,17 @@ def find_label_column(
     return max(scores, key=scores.__getitem__, default=None)
 
 
+def get_label_column(
+    table: Table, model: Classifier, label_name: str | None, features: Collection[int]
+) -> Column | None:
+    """Return the column of `find_label_column`, or the join of the columns that `label_name` lists."""
+    if label_name and "," in label_name and label_name not in table.names:
+        with suppress(InputError):
+            return join_labels(table, table.find_columns(label_name))
+    index = find_label_column(table, model, label_name, features)
+    return None if index is None else table.columns[index]
+
+
 def _is_typical(table: Table, features: list[int], model: Classifier) -> bool:
     """Test whether a substantial share of the rows are not outliers, with the columns `features`."""
     step = max(1, len(table.lines) // SAMPLE_SIZE)
@@ -85,16 +97,42 @@ def _match_without_names(table: Table, model: Classifier, label_name: str | None
     )
 
 
+def _find_named_columns(table: Table, names: Sequence[str]) -> dict[str, int]:
+    indices, keys = {}, {column.casefold() for column in table.names}
+    for name in names:
+        if name.casefold() in keys:
+            with suppress(InputError):
+                indices[name] = table.find_column(name)
+    return indices
+
+
+def _explain_mismatch(table: Table, names: Sequence[str], indices: dict[str, int]) -> InputError:
+    absent = [name for name in names if name not in indices]
+    problem = (
+        f"{table.name} has no column {format_list(map(quote_text, absent))}."
+        if absent
+        else f"The columns of {table.name} do not match the scene's {len(names)} unnamed features."
+    )
+    return InputError(
+        f"{problem} Its columns are: {format_list(table.names, 40)}.",
+        Remedy("Add or rename columns to match the scene's features"),
+        Remedy("Give the column of each feature, in order", features=None),
+    )
+
+
+def match_by_name(table: Table, names: Sequence[str]) -> list[int]:
+    """Return the index of each of the columns `names`."""
+    if len(indices := _find_named_columns(table, names)) < len(names):
+        raise _explain_mismatch(table, names, indices)
+    return list(indices.values())
+
+
 def match_features(table: Table, model: Classifier, label_name: str | None) -> tuple[list[int], list[str]]:
     """Return the column index of each feature of `model` (d,), and notes.
 
     A generated name such as "column 2" is no evidence. `label_name` is the training table's label column.
     """
-    indices = {}
-    for name in model.features:
-        if any(name.casefold() == column.casefold() for column in table.names):
-            with suppress(InputError):
-                indices[name] = table.find_column(name)
+    indices = _find_named_columns(table, model.features)
     lacks_names = all(map(is_generated_name, model.features))
     if len(indices) == len(model.features) and not lacks_names:
         return list(indices.values()), []
@@ -104,17 +142,7 @@ def match_features(table: Table, model: Classifier, label_name: str | None) -> t
         return features, [
             f"There are no names to match, so the features were read in order from columns {columns}."
         ]
-    absent = [name for name in model.features if name not in indices]
-    problem = (
-        f"{table.name} has no column {format_list(map(quote_text, absent))}."
-        if absent
-        else f"The columns of {table.name} do not match the scene's {len(model.features)} unnamed features."
-    )
-    raise InputError(
-        f"{problem} Its columns are: {format_list(table.names, 40)}.",
-        Remedy("Add or rename columns to match the scene's features"),
-        Remedy("Give the column of each feature, in order", features=None),
-    )
+    raise _explain_mismatch(table, model.features, indices)
 
 
 def _compute_log_density(values: Floats, means: Floats, deviations: Floats) -> Floats:

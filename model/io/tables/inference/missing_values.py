@@ -1,7 +1,6 @@
 """Numeric codes for a missing value, and the extraction of feature values without them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,14 +17,6 @@ CONVENTIONAL_CODES = frozenset(
 )
 MIN_REFERENCE_COUNT = 5
 """The number of other values that a column needs for their range to be evidence."""
-
-
-@dataclass(frozen=True, eq=False)
-class FeatureValues:
-    """The `values` (n, d) of all rows, NaN where missing, and `notes` on how they were read."""
-
-    values: Floats
-    notes: list[str]
 
 
 def parse_codes(missing_values: Sequence[str]) -> list[float]:
@@ -66,30 +57,35 @@ def check_formulas(columns: Sequence[Column], *remedies: Remedy) -> None:
         )
 
 
-def extract_features(
-    table: Table, indices: Sequence[int], expected_ranges: Sequence[tuple[float, float]] | None = None
-) -> FeatureValues:
-    """Return the columns `indices` (d,) of `table`, with missing-value codes replaced by NaN.
+def extract_column(
+    table: Table, index: int, expected_range: tuple[float, float] | None = None
+) -> tuple[Floats, list[str]]:
+    """Return the numbers (n,) of column `index` with NaN for a missing-value code, and each code it detected.
 
-    `expected_ranges` (d,) are passed to `detect_codes`.
+    `expected_range` is passed to `detect_codes`.
     """
-    columns, missing_values = [table.columns[index] for index in indices], table.options.missing_values
-    check_formulas(columns)
-    values, detected = np.array([column.numbers for column in columns]), []
-    for position, (column, numbers) in enumerate(zip(columns, values)):
-        if column.error:
-            raise column.error
-        if missing_values is None:
-            codes = detect_codes(numbers, expected_ranges[position] if expected_ranges else None)
-            detected += [f"{format_number(code, 10)} in {quote_text(column.name)}" for code in codes]
-        else:
-            codes = parse_codes(missing_values)
-        if codes:
-            numbers[np.isin(numbers, codes)] = np.nan
-    notes = []
-    if detected:
-        notes.append(f"Read as a missing-value code, far outside the other values: {format_list(detected)}.")
-    return FeatureValues(values.T, notes)
+    column, missing_values = table.columns[index], table.options.missing_values
+    check_formulas([column])
+    if column.error:
+        raise column.error
+    codes = (
+        detect_codes(column.numbers, expected_range)
+        if missing_values is None
+        else parse_codes(missing_values)
+    )
+    detected = [
+        f"{format_number(code, 10)} in {quote_text(column.name)}" for code in codes if missing_values is None
+    ]
+    return np.where(
+        np.isin(column.numbers, codes), np.nan, column.numbers
+    ) if codes else column.numbers, detected
+
+
+def describe_gaps(table: Table, columns: Sequence[int], is_missing: Mask) -> list[str]:
+    """Return a note on how many of `is_missing` (d, n) each of `columns` (d,) has, if any has."""
+    counts = {table.names[index]: int(np.count_nonzero(mask)) for index, mask in zip(columns, is_missing)}
+    phrases = [f"{count:,} in {quote_text(name)}" for name, count in counts.items() if count]
+    return [f"Gaps: {format_list(phrases, 30)}."] if phrases else []
 
 
 def describe_skipped_rows(table: Table, features: Sequence[int], is_used: Mask) -> list[str]:
@@ -100,7 +96,7 @@ def describe_skipped_rows(table: Table, features: Sequence[int], is_used: Mask) 
     causes = [
         f"line {table.format_line(cell[0])} has {quote_text(cell[1])} for {quote_text(table.names[index])}"
         for index in features
-        if (cell := table.columns[index].first_invalid)
+        if table.columns[index].is_numeric and (cell := table.columns[index].first_invalid)
     ]
     if table.is_overlong.any():
         causes.append(f"line {table.format_line(int(table.is_overlong.argmax()))} has too many cells")

@@ -1,28 +1,28 @@
-"""From a table to labelled rows: the label column, the feature columns and the usable rows."""
+"""The role of each column of a table: the label, a feature, the group, the id, or none."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ....arrays import Array
-from ....data.dataset import Dataset
-from ....data.origin import Origin
-from ....data.rows import Rows, create_rows
 from ....errors import InputError, Remedy
 from ....estimation.procedure import check_candidate_count
-from ....formatting import format_list, quote_text
+from ....formatting import format_count, format_list, quote_text
 from ..column_names import find_output_columns, rank_label_name
 from ..columns import Column
-from ..readers.formats import format_file_name
 from ..table import Table, parse_table
+from .categories import is_category
+from .extraction import TableRows, extract_rows
+from .groups import GROUP_NAME, encode_groups, infer_group, infer_id_column, read_ids
 from .identifiers import infer_first_column_role, is_evident_identifier, is_row_number
 from .label_inference import has_same_partition, infer_label
-from .labels import encode_classes
-from .missing_values import check_formulas, describe_skipped_rows, extract_features
+from .labels import encode_classes, join_labels
+from .missing_values import check_formulas
 
 MAX_TRIAL_CELLS = 1_000_000
 """The largest table that is transposed on trial, to check that remedy."""
+NO_GROUP = -1
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,14 @@ class ColumnOptions:
 
     Attributes:
         excluded: Columns that are neither the label nor features.
-        redundant: Columns that are no features, which has no bearing on the label.
         label_case: "merge" or "keep", for labels that differ only in letter case.
         allows_close_calls: Whether an ambiguous label or identifier is guessed, with a note, or refused.
         is_stepwise: Whether the features are candidates for stepwise selection, which may be many more.
+        redundant: Columns that are no features, which has no bearing on the label.
+        extra_labels: Columns whose values are joined to those of `label`.
+        group: The column of subjects, or NO_GROUP.
+        encodes_categories: Whether text columns are features even if `features` does not name them.
+        missing: "skip" or "impute", for incomplete rows.
     """
 
     label: int | None = None
@@ -44,109 +48,94 @@ class ColumnOptions:
     allows_close_calls: bool = False
     is_stepwise: bool = False
     redundant: Collection[int] = ()
+    extra_labels: tuple[int, ...] = ()
+    group: int | None = None
+    id_column: int | None = None
+    encodes_categories: bool = False
+    missing: str | None = None
+
+    @property
+    def reserved_columns(self) -> set[int]:
+        """The columns that have a role besides the first label and the features."""
+        return {
+            index
+            for index in (*self.extra_labels, self.group, self.id_column)
+            if index is not None and index >= 0
+        }
 
 
 INFER_ALL = ColumnOptions()
 
 
-@dataclass(frozen=True)
-class TableRows:
-    """The labelled rows of a table.
-
-    Attributes:
-        classes: The class names (K,).
-        notes: Sentences on what was inferred and left out.
-        read_options: As in `Fit`.
-        close_calls: The ambiguities that were guessed, each with the alternatives as its remedies.
-    """
-
-    rows: Rows
-    classes: tuple[str, ...]
-    notes: tuple[str, ...]
-    read_options: frozendict[str, str]
-    close_calls: tuple[InputError, ...] = ()
+def _find_unused_reason(table: Table, index: int, label: int | None) -> str | None:
+    """Return why column `index` is no feature by default, if so."""
+    column, label_column = table.columns[index], None if label is None else table.columns[label]
+    is_label_code = (
+        label_column
+        and 3 * column.level_count <= len(table.lines)
+        and has_same_partition(column, label_column)
+    )
+    if not column.is_numeric:
+        return "a name for the label" if is_label_code else "text"
+    if (
+        is_evident_identifier(table, index)
+        or (index == 0 and infer_first_column_role(table, label) == "identifier")
+    ):
+        return "an id or date"
+    return "a code for the label" if is_label_code and column.is_integral else None
 
 
 def infer_features(
     table: Table, label: int | None, excluded: Collection[int] = ()
 ) -> tuple[list[int], dict[int, str]]:
-    """Return the indices of the feature columns, and the reason why each other non-empty one is unused."""
+    """Return the indices of the numeric feature columns, and why each other non-empty column is unused."""
     features, reasons, output_columns = [], {}, find_output_columns(table.names)
-    label_column = None if label is None else table.columns[label]
+    label_column, row_count = None if label is None else table.columns[label], len(table.lines)
     for index, column in enumerate(table.columns):
         if index == label or index in excluded or not column.level_count:
             continue
-        if index in output_columns:
-            reasons[index] = "an earlier classification"
-        elif not column.is_numeric:
-            reasons[index] = "text"
-        elif is_evident_identifier(table, index) or (
-            index == 0 and infer_first_column_role(table, label) == "identifier"
+        if (
+            reason := "an earlier classification"
+            if index in output_columns
+            else _find_unused_reason(table, index, label)
         ):
-            reasons[index] = "an id or date"
-        elif (
-            label_column
-            and column.is_integral
-            and 3 * column.level_count <= len(table.lines)
-            and has_same_partition(column, label_column)
-        ):
-            reasons[index] = "a code for the label"
+            reasons[index] = reason
         else:
             features.append(index)
-    row_numbers = [index for index in features if is_row_number(table.columns[index], label_column)]
-    if len(row_numbers) < len(features):
-        features = [index for index in features if index not in row_numbers]
-        reasons |= dict.fromkeys(row_numbers, "a row number")
+    gap_counts = {index: int(np.count_nonzero(np.isnan(table.columns[index].numbers))) for index in features}
+    for doubtful in (
+        {
+            index: f"empty in {count:,} of {row_count:,} rows"
+            for index, count in gap_counts.items()
+            if 2 * count > row_count
+        },
+        {index: "a row number" for index in features if is_row_number(table.columns[index], label_column)},
+    ):
+        if remaining := [index for index in features if index not in doubtful]:
+            features, reasons = remaining, reasons | doubtful
     return features, reasons
 
 
-def _check_labels_are_repeated(column: Column, labels: Array, class_count: int) -> None:
-    """Raise InputError if `labels` (n,) name each class only on the first row of its group."""
-    if labels[0] >= 0 and np.count_nonzero(labels >= 0) == class_count < len(labels) - 1:
+def _infer_labels(table: Table, options: ColumnOptions) -> list[int]:
+    """Return the plausible label columns, the likeliest first."""
+    if options.label is not None:
+        return [options.label]
+    unavailable = {*options.excluded, *(options.features or ()), *options.reserved_columns}
+    labels = infer_label(table, unavailable)
+    column = table.columns[labels[0]]
+    is_guessed = not table.label_indices and not rank_label_name(column.name)
+    if (
+        is_guessed
+        and column.is_numeric
+        and (column.levels is None or 2 * column.level_count > len(table.lines))
+    ):
+        others = format_list(quote_text(table.names[index]) for index in sorted(unavailable))
         raise InputError(
-            f"The label column {quote_text(column.name)} names each class on one row only, and "
-            f"{len(labels) - class_count:,} rows have no label. Repeat each label on every row of its group; "
-            "in a spreadsheet, use Fill Down."
+            f"No column{f' besides {others}' if others else ''} has a few repeated values, as a label does.",
+            Remedy("Choose the label column", label=None),
+            Remedy("Give one file for each class"),
         )
-
-
-def _extract_rows(table: Table, label: int, features: list[int], label_case: str | None) -> TableRows:
-    column, names = table.columns[label], tuple(table.names[index] for index in features)
-    if not features:
-        raise InputError(
-            f"There is no numeric column to use as a feature beside the label {quote_text(column.name)}.",
-            Remedy("Choose at least one", features=None),
-            Remedy("Choose another label", label=None),
-        )
-    if label in features or len(set(features)) < len(features):
-        raise InputError(f"A column is used twice among the label and {format_list(names)}. Use each once.")
-    check_formulas([column])
-    extracted = extract_features(table, features)
-    values, is_missing = extracted.values, np.isnan(extracted.values.T)
-    if (is_empty := is_missing.all(axis=1)).any():
-        name = quote_text(names[int(is_empty.argmax())])
-        raise InputError(f"Column {name} holds no numbers.", Remedy("Choose numeric features", features=None))
-    is_used = ~is_missing.any(axis=0) & ~table.is_overlong
-    classes, level_classes, label_notes = encode_classes(
-        column, is_used, label_case, table.options.missing_values
-    )
-    labels, lines = level_classes[column.codes], table.lines
-    _check_labels_are_repeated(column, labels, len(classes))
-    is_used &= labels >= 0
-    if not is_used.all():
-        values, labels, lines = values.T.compress(is_used, axis=1).T, labels[is_used], lines[is_used]
-    skipped_count, levels = len(is_used) - len(labels), column.levels or ()
-    has_case_variants = len({level.casefold() for level in levels}) < len(levels)
-    paths = tuple(format_file_name(str(path)) for path in table.paths)
-    origin = Origin("" if paths else table.name, paths, column.name, skipped_count)
-    rows = create_rows(Dataset(values, labels, len(classes)), names, origin, lines)
-    read_options = table.options.format_options()
-    return TableRows(
-        replace(rows, table_indices=np.flatnonzero(is_used).astype(np.int32)),
-        tuple(classes),
-        (*label_notes, *extracted.notes, *describe_skipped_rows(table, features, is_used)),
-        read_options | {"label-case": label_case} if label_case and has_case_variants else read_options,
-    )
+    return labels
 
 
 def _find_close_calls(
@@ -158,7 +147,7 @@ def _find_close_calls(
             InputError(
                 "The label could be any of the columns "
                 f"{format_list(quote_text(names[index]) for index in labels)}.",
-                *(Remedy(f"Use {quote_text(names[index])}", label=names[index]) for index in labels[:4]),
+                *(Remedy(f"Use {quote_text(names[index])}", label=names[index]) for index in labels),
             )
         )
     if (
@@ -176,15 +165,38 @@ def _find_close_calls(
     return errors
 
 
+def _find_evident_group(table: Table, label: Column, candidates: list[int]) -> int | None:
+    with suppress(InputError):  # the extraction of the rows reports a label that cannot be used
+        if candidates:
+            level_classes = encode_classes(label, ~table.is_overlong, "merge", table.options.missing_values)[
+                1
+            ]
+            return infer_group(table, candidates, level_classes[label.codes])
+    return None
+
+
+def _check_features(table: Table, labels: Sequence[int], features: list[int], texts: list[int]) -> None:
+    if not features:
+        raise InputError(
+            "There is no numeric column to use as a feature beside the label "
+            f"{quote_text(table.names[labels[0]])}.",
+            *([Remedy("Use the text columns", encode_categories=True)] if texts else []),
+            Remedy("Choose at least one", features=None),
+            Remedy("Choose another label", label=None),
+        )
+    if len({*labels, *features}) < len(labels) + len(features):
+        names = format_list(table.names[index] for index in features)
+        raise InputError(f"A column is used twice among the label and {names}. Use each once.")
+
+
 def _describe_roles(
-    table: Table, options: ColumnOptions, table_rows: TableRows, unused: dict[int, str]
+    table: Table, options: ColumnOptions, selected: TableRows, unused: dict[int, str]
 ) -> list[str]:
-    source = table.sources[0]
+    source, rows = table.sources[0], selected.rows
     label_origin = "" if options.label is not None or table.label_indices else " (guessed)"
     feature_origin = "" if options.features is not None else " (guessed)"
     notes = [
-        f"Label{label_origin}: {table_rows.rows.origin.label}. Features{feature_origin}: "
-        f"{format_list(table_rows.rows.columns)}."
+        f"Label{label_origin}: {rows.origin.label}. Features{feature_origin}: {format_list(rows.columns)}."
     ]
     if len(source.sheets) > 1:
         notes.insert(0, f"Sheet: {source.sheet}. The file has: {format_list(source.sheets)}.")
@@ -193,14 +205,32 @@ def _describe_roles(
             "Not used: "
             f"{format_list(f'{table.names[index]} ({reason})' for index, reason in unused.items())}."
         )
+    if references := dict.fromkeys(f"{item.column}={item.levels[0]}" for item in selected.encodings.values()):
+        notes.append(f"Text columns became 0/1 features, which are all 0 for {format_list(references)}.")
     percentages = [
-        column.name
-        for column in table.columns
-        if column.percent_rows.size and column.name in table_rows.rows.columns
+        column.name for column in table.columns if column.percent_rows.size and column.name in rows.columns
     ]
     if percentages and table.options.percent is None:
         notes.append(f"12% is read as 0.12 in: {format_list(percentages)}.")
     return notes
+
+
+def _attach_groups(table: Table, selected: TableRows, group: int, is_inferred: bool) -> TableRows:
+    rows, name = selected.rows, table.names[group]
+    groups = encode_groups(table.columns[group])[rows.table_indices]
+    count = np.count_nonzero(np.bincount(groups + 1)[1:]) + np.count_nonzero(groups < 0)
+    if count < 2:
+        raise InputError(
+            f"The group column {quote_text(name)} has a single value, so nothing could be held out.",
+            Remedy("Use no groups", group="none"),
+        )
+    reason = " (guessed, as its values repeat within the classes)" if is_inferred else ""
+    note = (
+        f"Groups{reason}: {name}. The validation holds out each of its "
+        f"{format_count(int(count), 'value')} whole."
+    )
+    rows = replace(rows, groups=groups, origin=replace(rows.origin, group_column=name))
+    return replace(selected, rows=rows, notes=(*selected.notes, note))
 
 
 def _select_rows(table: Table, options: ColumnOptions) -> TableRows:
@@ -213,37 +243,64 @@ def _select_rows(table: Table, options: ColumnOptions) -> TableRows:
             if column.has_unevaluated_formulas and index not in options.excluded
         ]
         check_formulas(columns, Remedy("Exclude it", exclude=",".join(column.name for column in columns)))
-    unavailable = {*options.excluded, *(options.features or ())}
-    labels = infer_label(table, unavailable) if options.label is None else [options.label]
-    label_column = table.columns[labels[0]]
-    is_guessed = options.label is None and not table.label_indices and not rank_label_name(label_column.name)
-    if (
-        is_guessed
-        and label_column.is_numeric
-        and (label_column.levels is None or 2 * label_column.level_count > len(table.lines))
-    ):
-        others = format_list(quote_text(table.names[index]) for index in sorted(unavailable))
-        raise InputError(
-            f"No column{f' besides {others}' if others else ''} has a few repeated values, as a label does.",
-            Remedy("Choose the label column", label=None),
-            Remedy("Give one file for each class"),
-        )
+    candidates = _infer_labels(table, options)
+    labels = [candidates[0], *options.extra_labels]
     if options.features is None:
-        features, unused = infer_features(table, labels[0], {*options.excluded, *options.redundant})
+        features, unused = infer_features(
+            table, labels[0], {*options.excluded, *options.redundant, *options.reserved_columns}
+        )
     else:
         features, unused = [index for index in options.features if index not in options.excluded], {}
-    close_calls = _find_close_calls(table, options, labels, features)
+    close_calls = _find_close_calls(table, options, candidates, features)
     if close_calls and not options.allows_close_calls:
         raise close_calls[0]
+    label, used = join_labels(table, labels), {*labels, *features, *options.redundant}
+    others = [index for index in range(len(table.columns)) if index not in used]
+    evident_group = _find_evident_group(table, label, others) if options.group in (None, NO_GROUP) else None
+    group = evident_group if options.group is None else options.group
+    texts = [
+        index
+        for index, reason in unused.items()
+        if reason == "text" and index != evident_group and is_category(table, index)
+    ]
+    if options.encodes_categories:
+        features, texts = sorted([*features, *texts]), []
+    _check_features(table, labels, features, texts)
     check_candidate_count(len(features), options.is_stepwise)
-    table_rows = _extract_rows(table, labels[0], features, options.label_case)
-    if len(table_rows.rows) == len(table_rows.classes) and len(table.columns) > 2 * len(table.lines):
+    selected = extract_rows(table, label, features, options.label_case, options.missing)
+    rows = selected.rows
+    if len(rows) == len(selected.classes) and len(table.columns) > 2 * len(table.lines):
         raise InputError(
-            f"Every class in column {quote_text(table.names[labels[0]])} has a single row.",
+            f"Every class in column {quote_text(label.name)} has a single row.",
             Remedy("Choose another label column", label=None),
         )
-    notes = (*table.notes, *_describe_roles(table, options, table_rows, unused), *table_rows.notes)
-    return replace(table_rows, notes=notes, close_calls=tuple(close_calls))
+    id_column = infer_id_column(table, others) if options.id_column is None else options.id_column
+    origin = replace(
+        rows.origin,
+        group_column="" if group == NO_GROUP and evident_group is not None else None,
+        id_column=None if options.id_column is None else table.names[options.id_column],
+    )
+    rows = replace(
+        rows, origin=origin, ids=None if id_column is None else read_ids(table, id_column)[rows.table_indices]
+    )
+    unused = {index: reason for index, reason in unused.items() if index != group and index not in features}
+    notes = [*table.notes, *_describe_roles(table, options, selected, unused), *selected.notes]
+    if texts:
+        names = format_list(quote_text(table.names[index]) for index in texts)
+        notes.append(f"To use {names} as 0/1 features, tick or name them, or give --encode-categories.")
+    if group is None and (
+        subjects := [
+            index for index in others if GROUP_NAME.fullmatch(table.names[index]) and index != id_column
+        ]
+    ):
+        name = quote_text(table.names[subjects[0]])
+        notes.append(f"If rows with the same {name} are not independent, make it the group (--group).")
+    selected = replace(selected, rows=rows, notes=tuple(notes), close_calls=tuple(close_calls))
+    return (
+        selected
+        if group is None or group == NO_GROUP
+        else _attach_groups(table, selected, group, options.group is None)
+    )
 
 
 def _is_transposable(table: Table) -> bool:

@@ -8,10 +8,6 @@ from scipy.stats import multivariate_normal
 
 from quadrica.model.data.dataset import Dataset
 from quadrica.model.estimation.estimator import Estimator, estimate_classes
-from quadrica.model.estimation.validation.leave_one_out import (
-    compute_leave_one_out_posteriors,
-    decide_leave_one_out,
-)
 from quadrica.model.progress import ignore_progress
 from quadrica.model.stats.cases import CASES
 

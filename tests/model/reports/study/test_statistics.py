@@ -11,7 +11,6 @@ from quadrica.model import Classifier, fit
 from quadrica.model.analysis.results import Results
 from quadrica.model.document import edits
 from quadrica.model.document.edits import set_priors
-from quadrica.model.estimation.validation.rates import compute_class_rates, compute_error_rate
 from quadrica.model.reports.report import build_fit_report, describe_boundaries, describe_errors
 from quadrica.model.reports.study.statistics import describe_assumptions, describe_canonical_analysis
 from quadrica.model.reports.writers.text import format_text
