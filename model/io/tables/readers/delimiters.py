@@ -49,7 +49,28 @@ def split_sample(lines: list[str]) -> tuple[str, list[Row]]:
     if declaration and declaration[1] in DELIMITERS:
         delimiters, lines = (declaration[1],), ["", *lines[1:]]
     samples = {delimiter: split_rows(lines, delimiter) for delimiter in delimiters}
+    if "," in samples and any(
+        _has_only_decimal_commas(rows, samples[","])
+        for delimiter, rows in samples.items()
+        if delimiter in " |"
+    ):
+        del samples[","]
     return max(samples.items(), key=lambda item: _score_delimiter(item[1]))
+
+
+def _has_only_decimal_commas(rows: list[Row], comma_rows: list[Row]) -> bool:
+    """Test whether the commas in `rows` are decimal marks, as in `0,01 a`.
+
+    `comma_rows` are the same lines split at commas. They are preferred if their texts are numbered labels,
+    such as "10 mg" and "20 mg", "1 low" and "2 high", or "class 1" and "class 2".
+    """
+    cells = [cell for row in rows for cell in row.cells if "," in cell]
+    if not cells or not all(map(is_number_cached, cells)) or find_modal_width(rows) < 2:
+        return False
+    labels = {cell for row in comma_rows for cell in row.cells if not is_number_cached(cell)}
+    prefixes = {re.sub("[-0-9]+$", "", label) for label in labels}
+    codes = {match[0] for label in labels if (match := re.match("[0-9]+ ", label))}
+    return 2 * len(labels) > len(rows) or not (len(prefixes) == 1 or len(codes) == len(labels))
 
 
 def split_rows(lines: list[str], delimiter: str) -> list[Row]:
