@@ -17,10 +17,31 @@ MEASUREMENT_NAME = re.compile(
     r"[0-9]*([ _.(-].*)?"
 )
 """Names of the quantities that a small exercise may give as 1, 2, 3, …"""
-OUTCOME_NAME = re.compile(
-    r"(?i)((is|has)[ _.]?)?(surviv(ed|al)|alive|died|dead|death|churn(ed)?|default(ed)?|fraud|pass(ed)?|"
-    r"fail(ed|ure)|admit(ted)?|approved|purchased|satisf(ied|action)|relapse|response|result)"
+SUBJECT_NAME = re.compile(
+    r"(?i)(subj(ect)?|patient|participant|person|individual|respondent|donor|speaker|user|customer)"
+    r"[ _.-]?(id|no\.?|nr|num(ber)?|code|name)?"
 )
+"""Names of the unit on which measurements are repeated."""
+OUTCOME_WORD = re.compile(
+    r"surviv(ed|al)|alive|died|dead|death|deceased|mortality|churn(ed)?|attrition|exited|fraud(ulent)?|spam|"
+    r"pass(ed)?|fail(ed|ure)|defect(ive)?|admitted|readmitted|approved|accepted|reject(ed|ion)|den(y|ied)|"
+    r"purchased?|bought|clicked|converted|subscribed|cancell?ed|defaulted|satisf(ied|action)|relapsed?|"
+    r"recurrence|improved|recovered|cured|malignant|choice|chosen|depvar"
+)
+WEAK_OUTCOME_WORD = re.compile(
+    r"status|result|response|event|decision|default|admit|disease|diabetes|cancer|stroke|case|voted?|won|win|"
+    r"success"
+)
+"""Words that name the outcome of one study and a predictor in another."""
+COVARIATE_WORD = re.compile(
+    r"sex|gender|(fe)?male|age|race|ethn(ic(ity)?)?|black|white|hispanic|marital|marr?ied|educ(ation)?|"
+    r"occupation|employment|student|foreign|language|smok(e|er|ing)|urban|cent(er|re)|"
+    r"batch|block|rep(licate)?|visit|session|fold|split|train|year|month|(week)?day|time|season|"
+    r"previous|prior|history|family|baseline"
+)
+"""Words for demographics, the design of a study and earlier events, which are usually predictors."""
+DURATION_NAME = re.compile(r"(?i)(s|fu|surv(ival)?|follow[ _.-]?up)?[ _.-]?time|t?stop")
+"""Names of the follow-up time in survival data, where the status is the outcome."""
 _OUTPUT_NAME = re.compile(r"(decision|P\(.*\)|typicality)( \(new\))*")
 
 
@@ -34,9 +55,14 @@ def is_generated_name(name: str) -> bool:
     return re.fullmatch("column [0-9]+", name) is not None
 
 
+def split_words(name: str) -> list[str]:
+    """Return the lower-case words of `name`, which may be in camel case."""
+    return [word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+
+
 def rank_label_name(name: str) -> int:
     """Return 3 for a name in LABEL_WORDS, 2 if it contains one, 1 if it contains a weak one, or 0."""
-    words = {word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+", name)}
+    words = set(split_words(name))
     if name.lower() in LABEL_WORDS:
         return 3
     if words & LABEL_WORDS:

@@ -19,15 +19,15 @@ def click_buttons(*texts):
     return answer
 
 
-@pytest.mark.parametrize(("buttons", "label"), [(["Fit"], "relapse"), (['Use "site"', "Fit"], "site")])
+@pytest.mark.parametrize(("buttons", "label"), [(["Fit"], "marked"), (['Use "site"', "Fit"], "site")])
 def test_close_call_shows_the_guess_and_its_alternative(app, buttons, label):
     def answer(dialog):
-        assert dialog.label.currentText() == "relapse"
-        assert '"relapse", "site"' in dialog.problem.text()
+        assert dialog.label.currentText() == "marked"
+        assert '"marked", "site"' in dialog.problem.text()
         click_buttons(*buttons)(dialog)
 
     app.expect_dialogs(answer)
-    app.drop_file(CASES / "text-predictor.csv")
+    app.drop_file(CASES / "two-plausible-labels.csv")
     assert app.scene.rows.origin.label == label
 
 

@@ -55,7 +55,7 @@ def parse_csv(text):
     [
         ("class-a.txt class-b.txt", {"class_counts": {"class-a": 6, "class-b": 6}}),
         ("features-in-rows.csv --transpose", {"features": ["length", "width"]}),
-        ("text-predictor.csv --exclude site", {"label": "relapse"}),
+        ("two-plausible-labels.csv --exclude site", {"label": "marked"}),
         ("sum-column.csv", {"features_dropped": ["total"]}),
         ("constant-columns.csv --exclude p0,p1 --exclude P2", {"features_dropped": []}),
         ("missing-code.csv --missing-values -999,-1", {"rows_skipped": 2}),
@@ -69,7 +69,7 @@ def test_fit_options(run, arguments, expected):
 @pytest.mark.parametrize(
     ("file_name", "remedy"),
     [
-        ("text-predictor.csv", '(--label relapse), or use "site" (--label site)'),
+        ("two-plausible-labels.csv", '(--label marked), or use "site" (--label site)'),
         ("features-in-rows.csv", "(--transpose)"),
     ],
 )

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ....arrays import Array, Floats
-from ..column_names import IDENTIFIER_NAME, MEASUREMENT_NAME
+from ..column_names import IDENTIFIER_NAME, MEASUREMENT_NAME, SUBJECT_NAME
 from ..columns import Column
 from ..table import Table
 
@@ -20,6 +20,8 @@ def is_evident_identifier(table: Table, index: int) -> bool:
     column = table.columns[index]
     if index == 0 and not column.is_named and len(table.columns) > 2 and table.columns[1].is_named:
         return True  # the row index that R and pandas write
+    if SUBJECT_NAME.fullmatch(column.name) and column.level_count > 2:  # two values mean patient or control
+        return column.is_integral
     return column.is_counter or (IDENTIFIER_NAME.fullmatch(column.name) is not None and column.is_integral)
 
 

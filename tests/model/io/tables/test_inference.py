@@ -17,7 +17,6 @@ from table_builders import (
 
 from quadrica.model import InputError
 from quadrica.model.io.tables.inference.labels import match_classes
-from quadrica.model.io.tables.inference.selection import ColumnOptions
 from quadrica.model.io.tables.table import read_table
 
 LENGTH, WIDTH, KINDS = map(list, zip(*CLEAN_ROWS))
@@ -62,12 +61,9 @@ def test_count_is_kept_if_it_is_the_only_feature():
     assert select_columns(Tier=range(1, 13), kind=KINDS).rows.columns == ("Tier",)
 
 
-def test_class_beside_an_outcome_is_a_close_call():
+def test_travel_class_is_not_an_evident_label():
     table = read_table(CASES / "class-named-predictor.csv")
-    with pytest.raises(InputError, match='"survived", "class"'):
-        prepare_table(table)
-    guess = prepare_table(table, ColumnOptions(allows_close_calls=True))
-    assert (guess.rows.origin.label, guess.rows.columns) == ("survived", ("age", "fare"))
+    assert prepare_table(table).rows.origin.label == "survived"
     with pytest.raises(InputError, match='"upgraded", "Class"'):
         select_columns(Class=["Eco", "Business", "Eco Plus"] * 4, p=LENGTH, upgraded=KINDS)
     assert select_columns(sex=[0, 1] * 6, Class=KINDS, p=LENGTH).rows.origin.label == "Class"

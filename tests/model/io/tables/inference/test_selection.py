@@ -77,12 +77,12 @@ def test_clear_label_is_inferred(columns, label):
 @pytest.mark.parametrize(
     ("columns", "candidates"),
     [
-        ({"site": SITES, "p": LENGTH, "relapse": CODES}, ["relapse", "site"]),
-        ({"site": SITES, "relapse": CODES, "p": LENGTH}, ["site", "relapse"]),
+        ({"site": SITES, "p": LENGTH, "marked": CODES}, ["marked", "site"]),
+        ({"site": SITES, "marked": CODES, "p": LENGTH}, ["site", "marked"]),
         ({"breed": NAMES, "site": SITES, "p": LENGTH}, ["breed", "site"]),
-        ({"relapse": CODES, "p": LENGTH, "flag": FLAGS}, ["flag", "relapse"]),
+        ({"marked": CODES, "p": LENGTH, "flag": FLAGS}, ["flag", "marked"]),
         ({"type": SITES, "p": LENGTH, "quality": CODES}, ["quality", "type"]),
-        ({"label": SITES, "p": LENGTH, "class": NAMES}, ["class", "label"]),
+        ({"label": SITES, "p": LENGTH, "class": NAMES}, ["label", "class"]),
     ],
 )
 def test_close_call_for_label_is_refused_with_its_candidates(columns, candidates):
