@@ -1,14 +1,11 @@
 """The link between a plot and the row table: the row under the pointer, and marks on the selected rows."""
 
-from dataclasses import replace
-
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from quadrica.model.cache import Cache
 from quadrica.model.document.fitting import get_rows
 from quadrica.model.plots.feature_space import FeatureSpacePlot
-from quadrica.model.plots.layers.rows import find_nearest_row, locate_rows
+from quadrica.model.plots.layers.rows import find_nearest_row, locate_coordinates
 from quadrica.model.plots.pairs import PairsPlot
 from quadrica.model.plotting.artists import Artist, Markers
 
@@ -36,12 +33,15 @@ def build_selected_rows(canvas: Canvas) -> list[Artist]:
     plot, viewport, indices = canvas.axes.plot, canvas.axes.viewport, canvas.store.selected_rows
     if not len(indices) or not (rows := plot.scene.rows):
         return []
-    selected = rows.select_rows(indices[:MAX_MARKED_ROWS]).get_dataset(plot.scene.features, "all")
+    marked_indices = indices[:MAX_MARKED_ROWS]
+    selected = rows.select_rows(marked_indices).get_dataset(plot.scene.features, "all")
     if isinstance(plot, PairsPlot):
-        pixels = np.vstack([panel.locate_points(selected.values) for panel in plot.arrange_panels(viewport)])
+        pixels = plot.locate_rows(selected.values, marked_indices, plot.arrange_panels(viewport))
     elif isinstance(plot, FeatureSpacePlot) and plot.projection.shown_data:
-        # A separate cache keeps the projection of all rows from being evicted.
-        pixels = locate_rows(replace(plot.projection, cache=Cache()), selected, viewport, slice(None))
+        projection = plot.projection
+        coordinates = projection.project_points(selected.values)[:, : len(projection.axes)]
+        coordinates = projection.jitter.offset_rows(coordinates, marked_indices)
+        pixels = locate_coordinates(coordinates, selected.labels, selected.class_count, viewport)
     else:
         return []
     pixels = pixels[(np.abs(pixels - viewport.half_size) <= viewport.half_size).all(axis=1)]

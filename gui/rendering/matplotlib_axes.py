@@ -172,6 +172,10 @@ def _configure_axes(ax: Axes, plot: Plot) -> None:
         ranges[axis] = 10 ** ranges[axis].clip(-MAX_EXPONENT, MAX_EXPONENT)
     elif not any(value < 0 for value, _ in plot.build_ticks(1, -1, 1, 2)):
         ax.yaxis.set_major_locator(_NonNegativeLocator())
+    for index, set_ticks in enumerate((ax.set_xticks, ax.set_yticks)):
+        if plot.axis_levels[index]:
+            ticks = plot.build_ticks(index, ranges[index, 0], ranges[index, 1], 3)
+            set_ticks([value for value, _ in ticks], [text for _, text in ticks])
     if plot.view.limits is None:
         _include_shared_ranges(ax, ranges)
     ax.set_xlim(*ranges[0])

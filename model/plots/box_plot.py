@@ -8,6 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from ..arrays import Floats, Mask
+from ..data.levels import Levels
 from ..geometry.polylines import simplify_polylines, subdivide_polylines
 from ..geometry.three_d.camera import Box, BoxView, Camera
 from ..geometry.viewport import ViewLimits, Viewport
@@ -65,6 +66,11 @@ class BoxPlot(Plot):
     def box_axis_names(self) -> tuple[str, ...]:
         """The names of the three axes."""
 
+    @property
+    @abstractmethod
+    def box_axis_levels(self) -> tuple[Levels, ...]:
+        """The levels of the three axes."""
+
     @abstractmethod
     def get_box(self, aspect: float) -> Box:
         """Return the box to show in a plot area whose width is `aspect` times its height."""
@@ -76,7 +82,9 @@ class BoxPlot(Plot):
     def layout_box(self, viewport: Viewport, measure: MeasureText) -> BoxAxes:
         """Return the axes of the box in `viewport`."""
         box = self.get_box(viewport.width / viewport.height)
-        return BoxAxes(box, self.camera, self.box_axis_names, viewport, self.style, measure)
+        return BoxAxes(
+            box, self.camera, self.box_axis_names, viewport, self.style, measure, self.box_axis_levels
+        )
 
     def build_artists(self, viewport: Viewport) -> list[Artist]:
         return self.build_measured_artists(viewport, lambda text, size, _: 0.6 * size * len(text))

@@ -15,7 +15,7 @@ from ..plotting.artists import Artist, Polygons, Polylines
 from ..plotting.curves import trace_area, trace_curve, trace_rule_line
 from ..plotting.plot import Caption
 from ..plotting.style import CURVE_COLOUR
-from ..plotting.ticks import Ticks, build_linear_ticks, build_logarithmic_ticks
+from ..plotting.ticks import Ticks
 from ..reports.blocks import typeset_exponential
 from .feature_space import FeatureSpacePlot
 from .layers.boundaries import build_comparison_boundary
@@ -57,9 +57,8 @@ class Density1DPlot(FeatureSpacePlot):
         return ViewLimits(*self.fitted_limits[:2], *self.vertical_range)
 
     def build_ticks(self, axis: int, low: float, high: float, min_interval_count: float) -> Ticks:
-        return [
-            tick for tick in build_linear_ticks(low, high, min_interval_count) if axis == 0 or tick[0] >= 0
-        ]
+        ticks = super().build_ticks(axis, low, high, min_interval_count)
+        return [tick for tick in ticks if axis == 0 or axis == self.logarithmic_axis or tick[0] >= 0]
 
     def _locate_on_curves(self, x: Floats) -> Floats:
         """Return `compute_heights`, kept within the plot so that a narrow class can still be dragged."""
@@ -174,9 +173,6 @@ class LikelihoodRatioPlot(LikelihoodPlot):
         values = [0.0, *self._thresholds, *self.compute_heights(self.model.means[:, 0])[:, 0].tolist()]
         padding = max(1.5, 0.3 * (max(values) - min(values)))
         return min(values) - padding, max(values) + padding
-
-    def build_ticks(self, axis: int, low: float, high: float, min_interval_count: float) -> Ticks:
-        return (build_logarithmic_ticks if axis else build_linear_ticks)(low, high, min_interval_count)
 
     def build_class_artists(self, viewport: Viewport) -> list[Artist]:
         x, style = self.sample_positions(viewport, []), self.style

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..arrays import Array, Floats, Indices
 from ..classifier import Classifier
+from ..data.levels import Levels
 from ..document.fitting import get_rows
 from ..document.sampling import estimate_from_sample, get_sample_settings
 from ..errors import InputError
@@ -41,7 +42,7 @@ from .layers.boundaries import (
 from .layers.fills import build_absent_class_label, build_component_labels, build_flat_fills, build_hatches
 from .layers.legend_entries import build_action_entries, build_boundary_entries
 from .layers.markers import build_means, build_test_points
-from .layers.rows import build_ring_markers, build_rings, build_rows, find_nearest_row
+from .layers.rows import build_jitter_captions, build_ring_markers, build_rings, build_rows, find_nearest_row
 
 FAN_PIXELS = 300
 """The boundaries of the fan are traced on at most this many rows."""
@@ -78,6 +79,11 @@ class FeatureSpacePlot(Plot):
         if not layers & {"regions", "boundaries"}:
             return layers
         return layers | {"answers"} | ({"rings"} if "data" in layers else set())
+
+    @property
+    def axis_levels(self) -> tuple[Levels, Levels]:
+        levels = (*self.projection.jitter.levels, ())
+        return levels[0], levels[1]
 
     @cached_property
     def action_colours(self) -> tuple[str, ...]:
@@ -247,6 +253,8 @@ class FeatureSpacePlot(Plot):
 
     def build_captions(self) -> list[Caption]:
         captions = build_rule_captions(self.model.spec)
+        if self.projection.shown_data:
+            captions += build_jitter_captions(self.projection.jitter, self.scene.features)
         if self.scene.has_sample and self.view.estimate:
             captions.append(
                 Caption(

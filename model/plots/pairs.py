@@ -8,21 +8,23 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..data.dataset import Dataset
+from ..document.fitting import get_rows
 from ..errors import InputError
 from ..geometry.polylines import clip_polyline
 from ..geometry.projection import Slice
 from ..geometry.regions import Regions
 from ..geometry.viewport import ViewLimits, Viewport
 from ..plotting.artists import Artist, Group, Image, Polylines, Text, build_box
+from ..plotting.jitter import Jitter, build_jitter
 from ..plotting.legend import LegendEntry
 from ..plotting.plot import Caption, Plot
 from ..plotting.style import REJECT_COLOUR, Style, to_argb
 from ..plotting.text_layout import LINE_HEIGHT, elide_text
-from ..plotting.ticks import Ticks, build_linear_ticks, fit_ticks
+from ..plotting.ticks import Ticks, build_feature_ticks, fit_ticks
 from .layers.fills import build_flat_fills, build_hatches
 from .layers.legend_entries import build_action_entries
 from .layers.markers import build_mean_marker
-from .layers.rows import build_row_markers
+from .layers.rows import build_jitter_captions, build_row_markers
 
 MAX_PAIR_FEATURES = 6
 """These make 15 panels."""
@@ -38,7 +40,7 @@ class Panel:
     viewport: Viewport
 
     def locate_points(self, points: Floats) -> Floats:
-        """Return the pixels (m, 2) in the plot area of `points` (n, d), and NaN for those out of view."""
+        """Return the pixels (n, 2) in the plot area of `points` (n, d), and NaN for those out of view."""
         pixels, half_size = self.viewport.to_pixels(points[:, self.axes]), self.viewport.half_size
         pixels[(np.abs(pixels - half_size) > half_size).any(axis=1)] = np.nan
         return np.asarray(pixels + self.origin)
@@ -99,8 +101,12 @@ class PairsPlot(Plot):
         return sorted(np.argsort(-separation, kind="stable")[:MAX_PAIR_FEATURES].tolist())
 
     @cached_property
-    def _ranges(self) -> list[list[float]]:
-        """The lower and upper limit of each feature."""
+    def _jitter(self) -> Jitter:
+        return self.cache.call(build_jitter, self.scene.data, tuple(self.shown_features))
+
+    @cached_property
+    def _ranges(self) -> dict[int, list[float]]:
+        """The lower and upper limit of each shown feature."""
         half_widths = 2.4 * np.array([item.standard_deviations for item in self.model.classes.covariances])
         extents = [self.model.means - half_widths, self.model.means + half_widths]
         if data := self.scene.data:
@@ -108,9 +114,10 @@ class PairsPlot(Plot):
             if self.scene.is_fitted:  # the rows already show the spread of their classes
                 extents = [self.model.means - half_widths / 4, self.model.means + half_widths / 4]
             extents.append(rows)
-        low, high = np.vstack(extents).min(axis=0), np.vstack(extents).max(axis=0)
+        shown = self.shown_features
+        low, high = self._jitter.fit_extents(np.vstack(extents)[:, shown], self.model.means[:, shown], 0.35)
         padding = np.maximum(0.05 * (high - low), 1e-12 * np.abs(low))
-        return [[start, stop] for start, stop in zip((low - padding).tolist(), (high + padding).tolist())]
+        return dict(zip(shown, np.column_stack([low - padding, high + padding]).tolist()))
 
     @property
     def _text_size(self) -> float:
@@ -127,7 +134,10 @@ class PairsPlot(Plot):
         def get_extent(text: str) -> float:
             return size if is_vertical else _estimate_width(text, size)
 
-        ticks = fit_ticks(partial(build_linear_ticks, low, high), high - low, length, size, get_extent)
+        levels = self._jitter.levels[self.shown_features.index(feature)]
+        ticks = fit_ticks(
+            partial(build_feature_ticks, levels, low, high), high - low, length, size, get_extent
+        )
         return [  # a label must not extend to the next panel
             (value, text)
             for value, text in ticks
@@ -231,9 +241,15 @@ class PairsPlot(Plot):
             [Polylines(lines, style.foreground_colour, self._mark_style.line_width)],
         ]
 
+    def locate_rows(self, values: Floats, row_indices: Indices, panels: list[Panel]) -> Floats:
+        """Return the pixels, panel by panel, of the rows `row_indices` (n,) with `values` (n, d)."""
+        points, shown = values.copy(), self.shown_features
+        points[:, shown] = self._jitter.offset_rows(values[:, shown], row_indices)
+        return np.vstack([panel.locate_points(points) for panel in panels])
+
     def _build_rows(self, data: Dataset, panels: list[Panel], viewport: Viewport) -> Artist:
         rows = self.cache.call(_sample_rows, data)
-        pixels = np.vstack([panel.locate_points(data.values[rows]) for panel in panels])
+        pixels = self.locate_rows(data.values[rows], get_rows(self.scene).fit_indices[rows], panels)
         labels = np.tile(data.labels[rows], len(panels))
         return build_row_markers(pixels, labels, self.scene.classes, viewport, self._mark_style)
 
@@ -282,4 +298,4 @@ class PairsPlot(Plot):
             )
         if (data := self.scene.data) and len(data) > MAX_PAIR_ROWS:
             captions.append(Caption(f"A random {MAX_PAIR_ROWS:,} of {len(data):,} rows are drawn.", "data"))
-        return captions
+        return captions + build_jitter_captions(self._jitter, self.scene.features)

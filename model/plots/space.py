@@ -9,6 +9,8 @@ import numpy as np
 from ..arrays import Floats, Mask
 from ..classifier import Classifier
 from ..data.dataset import Dataset
+from ..data.levels import Levels
+from ..document.fitting import get_rows
 from ..document.scene import TestPoint
 from ..errors import InputError
 from ..geometry.three_d.camera import Box, BoxView
@@ -24,6 +26,7 @@ from .box_plot import BoxPlot, trace_visible_parts
 from .feature_space import build_rule_captions
 from .layers.legend_entries import build_action_entries, remove_hatching
 from .layers.markers import MAX_LABELLED_POINTS, build_crosses, build_mean_markers
+from .layers.rows import build_jitter_captions
 
 MAX_ROWS = 3_000
 DRAFT_SAMPLES = 24_000
@@ -52,6 +55,10 @@ class SpacePlot(BoxPlot):
     @property
     def box_axis_names(self) -> tuple[str, ...]:
         return tuple(self.scene.features[axis] for axis in self.subspace.axes)
+
+    @property
+    def box_axis_levels(self) -> tuple[Levels, ...]:
+        return self.subspace.jitter.levels
 
     def get_box(self, aspect: float) -> Box:
         return self._box
@@ -168,10 +175,10 @@ class SpacePlot(BoxPlot):
 
     def _build_rows(self, view: BoxView, data: Dataset) -> Artist:
         rows = np.linspace(0, len(data) - 1, min(len(data), MAX_ROWS)).astype(np.intp)
-        points, classes = (
-            self._box.to_world(data.values[np.ix_(rows, self.subspace.axes)]),
-            self.scene.classes,
+        values = self.subspace.jitter.offset_rows(
+            data.values[np.ix_(rows, self.subspace.axes)], get_rows(self.scene).fit_indices[rows]
         )
+        points, classes = self._box.to_world(values), self.scene.classes
         pixels, opacities = self._locate_markers(view, points)
         depths = (points @ view.basis[2]).argsort().argsort() * ROW_DEPTH_LAYERS // len(rows)
         keys = np.column_stack([depths, data.labels[rows], np.round(3 * opacities)]).astype(int)
@@ -253,6 +260,8 @@ class SpacePlot(BoxPlot):
             captions.append(Caption(f"Dashed: the slice {self.projection.format_slice([subspace.axes[2]])}."))
         if (data := subspace.shown_data) and len(data) > MAX_ROWS:
             captions.append(Caption(f"Shown: {MAX_ROWS:,} of {len(data):,} rows.", "data"))
+        if data:
+            captions += build_jitter_captions(subspace.jitter, features)
         return [
             *captions,
             *build_rule_captions(self.model.spec),

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array, Floats
+from ..data.levels import Levels
 from ..errors import InputError
 from ..geometry.three_d.camera import Box, BoxView
 from ..geometry.three_d.height_field import (
@@ -99,6 +100,10 @@ class SurfacePlot(BoxPlot):
     @property
     def box_axis_names(self) -> tuple[str, ...]:
         return (*self._regions.axis_names, self._heights[2])
+
+    @property
+    def box_axis_levels(self) -> tuple[Levels, ...]:
+        return (*self._regions.axis_levels, ())
 
     def get_box(self, aspect: float) -> Box:
         x0, x1, y0, y1 = self._floor.limits

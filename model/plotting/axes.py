@@ -79,6 +79,7 @@ class Axes:
             plot.style,
             plot.visible_layers,
             plot.axis_names,
+            plot.axis_levels,
             self.caption,
             legend,
             styles,

@@ -6,13 +6,14 @@ from functools import cached_property, partial
 import numpy as np
 
 from ..arrays import Floats
+from ..data.levels import Levels
 from ..geometry.three_d.camera import Box, BoxView, Camera, fit_box
 from ..geometry.viewport import Viewport
 from .artists import Artist, Polylines, Text
 from .axes import TICK_SCALE
 from .style import Style
 from .text_layout import LINE_HEIGHT, MeasureText, elide_text
-from .ticks import Ticks, build_linear_ticks, fit_ticks
+from .ticks import Ticks, build_feature_ticks, fit_ticks
 
 MIN_AXIS_LENGTH = 2.5
 """In font sizes. An axis that points at the viewer, and so is shorter, has no labels."""
@@ -30,6 +31,7 @@ class BoxAxes:
     viewport: Viewport
     style: Style
     measure: MeasureText
+    levels: tuple[Levels, ...] = ((), (), ())
 
     def _measure_tick(self, text: str) -> float:
         return self.measure(text, TICK_SCALE * self.style.font_size, False)
@@ -38,8 +40,8 @@ class BoxAxes:
     def view(self) -> BoxView:
         size = self.style.font_size
         *floor_widths, vertical_width = (
-            max(self._measure_tick(text) for _, text in build_linear_ticks(low, high, 5))
-            for low, high in zip(self.box.low, self.box.high)
+            max(self._measure_tick(text) for _, text in build_feature_ticks(levels, low, high, 5))
+            for levels, low, high in zip(self.levels, self.box.low, self.box.high)
         )
         floor_width = max(floor_widths)
         margins = (
@@ -75,7 +77,7 @@ class BoxAxes:
         low, high, size = self.box.low[axis], self.box.high[axis], TICK_SCALE * self.style.font_size
         across, up = np.abs(self._locate_edge(axis)[1][::-1]) + 1e-9
         return fit_ticks(
-            partial(build_linear_ticks, low, high),
+            partial(build_feature_ticks, self.levels[axis], low, high),
             high - low,
             max(self._get_length(axis), 1),
             size,

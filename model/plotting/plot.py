@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 from ..arrays import Floats
 from ..cache import Cache
 from ..classifier import Classifier
+from ..data.levels import Levels
 from ..document.scene import Scene
 from ..document.view import View
 from ..geometry.viewport import ViewLimits, Viewport
@@ -17,7 +18,7 @@ from .artists import Artist
 from .legend import LegendEntry
 from .style import Style
 from .text_layout import MeasureText
-from .ticks import Ticks, build_linear_ticks, build_logarithmic_ticks
+from .ticks import Ticks, build_feature_ticks, build_logarithmic_ticks
 
 
 class Caption(NamedTuple):
@@ -84,6 +85,11 @@ class Plot(ABC):
     def axis_names(self) -> tuple[str, str]:
         """The names of the horizontal and the vertical axis."""
 
+    @property
+    def axis_levels(self) -> tuple[Levels, Levels]:
+        """The levels of the horizontal and the vertical axis. A discrete axis has ticks only at them."""
+        return (), ()
+
     @abstractmethod
     def get_limits(self, aspect: float) -> ViewLimits:
         """Return the data coordinates shown in a plot area whose width is `aspect` times its height."""
@@ -106,8 +112,9 @@ class Plot(ABC):
 
     def build_ticks(self, axis: int, low: float, high: float, min_interval_count: float) -> Ticks:
         """Return the ticks between `low` and `high` of the horizontal (0) or vertical (1) `axis`."""
-        build = build_logarithmic_ticks if axis == self.logarithmic_axis else build_linear_ticks
-        return build(low, high, min_interval_count)
+        if axis == self.logarithmic_axis:
+            return build_logarithmic_ticks(low, high, min_interval_count)
+        return build_feature_ticks(self.axis_levels[axis], low, high, min_interval_count)
 
     def edit_scene(self, scene: Scene, point: Floats) -> tuple[str, Scene]:
         """For the "edit" tool, return the undo label and `scene` after a drag to the data

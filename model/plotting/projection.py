@@ -10,11 +10,13 @@ from ..arrays import Floats, Mask, NestedTuples, as_nested_tuples
 from ..cache import Cache
 from ..classifier import Classifier
 from ..data.dataset import Dataset
+from ..document.fitting import get_rows
 from ..document.scene import Scene
 from ..document.view import View
 from ..formatting import format_coordinate, format_list
 from ..geometry.projection import Slice, compute_fisher_directions, compute_grand_mean
 from ..geometry.viewport import ViewLimits, Viewport
+from .jitter import Jitter, build_jitter
 
 
 def _compute_fisher_rows(model: Classifier) -> NestedTuples:
@@ -132,6 +134,21 @@ class Projection:
         """Map the rows of `data` to coordinates (n, 1 or 2)."""
         return self.cache.call(_project_rows, data, self.directions, self.offset)
 
+    @cached_property
+    def jitter(self) -> Jitter:
+        """That of the coordinates. Fisher directions are continuous."""
+        return self.cache.call(build_jitter, self.scene.data if self.is_editable else None, self.axes)
+
+    def jitter_rows(self, data: Dataset) -> Floats:
+        """Return the coordinates (n, 1 or 2) at which the rows in the fit, `data`, are drawn."""
+        if not self.jitter:
+            return self.project_rows(data)
+        return self.cache.get_or_compute(
+            "jittered rows",
+            (data, self.axes),
+            lambda: self.jitter.offset_rows(self.project_rows(data), get_rows(self.scene).fit_indices),
+        )
+
     def is_off_plane(self, points: Floats) -> Mask:
         """Test which of `points` (n, d) lie outside the plane of a slice."""
         if not self.is_slice:
@@ -183,10 +200,12 @@ class Projection:
             return view
         half_widths = (3.2 if dimension == 1 else 2.4) * self.standard_deviations
         means = self.means[:, :dimension]
-        extents = [means - half_widths, means + half_widths, self.points[:, :dimension]]
+        extents, required = [means - half_widths, means + half_widths], [means, self.points[:, :dimension]]
+        if dimension == 1:  # the curves extend beyond the levels of a discrete feature
+            required += extents
         if data := self.shown_data:
             extents += [self.project_rows(data).min(axis=0), self.project_rows(data).max(axis=0)]
-        low, high = np.nanmin(np.vstack(extents), axis=0), np.nanmax(np.vstack(extents), axis=0)
+        low, high = self.jitter.fit_extents(np.vstack(extents), np.vstack(required))
         padding = np.maximum(0.06 * (high - low), 1e-12 * np.abs(low))
         low, high = (low - padding).tolist(), (high + padding).tolist()
         if dimension == 1:

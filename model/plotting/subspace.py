@@ -10,6 +10,7 @@ from ..classifier import Classifier
 from ..data.dataset import Dataset
 from ..geometry.three_d.camera import Box
 from ..rules.decision_rule import LocalRule
+from .jitter import Jitter, build_jitter
 from .projection import Projection
 
 BOX_DEVIATIONS = 2.0
@@ -52,6 +53,13 @@ class Subspace:
         return None if self.has_hidden_features and self.projection.is_slice else self.projection.scene.data
 
     @cached_property
+    def jitter(self) -> Jitter:
+        data = self.projection.scene.data
+        return self.projection.cache.get_or_compute(
+            "subspace jitter", (data, self.axes), lambda: build_jitter(data, self.axes)
+        )
+
+    @cached_property
     def means(self) -> Floats:
         """The coordinates (K, 3) of the means."""
         return self.projection.model.means[:, self.axes]
@@ -72,14 +80,10 @@ class Subspace:
     def fit_box(self, zoom: float) -> Box:
         """Return the box around the classes, points and rows, with its sides divided by `zoom`."""
         deviations = np.sqrt(self.covariances.diagonal(axis1=1, axis2=2))
-        extents = [
-            self.means - BOX_DEVIATIONS * deviations,
-            self.means + BOX_DEVIATIONS * deviations,
-            self.points,
-        ]
+        extents = [self.means - BOX_DEVIATIONS * deviations, self.means + BOX_DEVIATIONS * deviations]
         if data := self.shown_data:
             extents.append(self.projection.cache.call(_compute_row_range, data, self.axes))
-        low, high = np.nanmin(np.vstack(extents), axis=0), np.nanmax(np.vstack(extents), axis=0)
+        low, high = self.jitter.fit_extents(np.vstack(extents), np.vstack([self.means, self.points]))
         centre, half_widths = (low + high) / 2, 0.53 * (high - low) / zoom
         half_widths = np.maximum(half_widths, 1e-12 * np.abs(centre))
         half_sizes = np.ones(3)

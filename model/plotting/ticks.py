@@ -5,6 +5,8 @@ from collections.abc import Callable
 from decimal import Decimal
 from itertools import pairwise
 
+from ..data.levels import Levels
+
 type Ticks = list[tuple[float, str]]
 
 
@@ -24,6 +26,17 @@ def build_linear_ticks(low: float, high: float, min_interval_count: float) -> Ti
     else:
         texts = [f"{value:f}" for value in values]
     return [(float(value), text.replace("-", "−")) for value, text in zip(values, texts)]
+
+
+def build_feature_ticks(levels: Levels, low: float, high: float, min_interval_count: float) -> Ticks:
+    """Return a tick at each of `levels` between `low` and `high`, or linear ticks if there is none."""
+    values = [level for level in levels if low <= level <= high]
+    for digit_count in range(4, 18):  # the fewest digits that tell the levels apart
+        texts = [f"{value:.{15 if value.is_integer() else digit_count}g}" for value in values]
+        if len(set(texts)) == len(texts):
+            break
+    ticks = [(value, text.replace("-", "−")) for value, text in zip(values, texts)]
+    return ticks or build_linear_ticks(low, high, min_interval_count)
 
 
 def build_logarithmic_ticks(low: float, high: float, min_interval_count: float) -> Ticks:

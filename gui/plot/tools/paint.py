@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
 from quadrica.model.arrays import Floats
+from quadrica.model.data.levels import Levels
 from quadrica.model.document import row_edits
 from quadrica.model.errors import InputError
 
@@ -42,6 +43,7 @@ class PaintTool(NavigationTool):
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
         self._row: int | None = None
+        self._levels: tuple[Levels, ...] = ()
         self._stroke: list[Floats] = []
         self._last_position = QPointF()
         store = self.store
@@ -54,8 +56,14 @@ class PaintTool(NavigationTool):
             self.canvas.viewport().unsetCursor()
 
     def _get_point(self, position: QPointF) -> Floats:
+        """Return the coordinates (2,) for a row at `position`: on a discrete axis, the nearest level."""
         viewport = self.canvas.axes.viewport
-        return viewport.snap_to_grid(viewport.to_data(self.canvas.map_to_pixel(position)))
+        point = viewport.snap_to_grid(viewport.to_data(self.canvas.map_to_pixel(position)))
+        for axis, levels in enumerate(self._levels):
+            # Horizontal strokes also make a discrete feature, which must not confine the next stroke.
+            if levels and (self._row is not None or all(level.is_integer() for level in levels)):
+                point[axis] = levels[np.abs(point[axis] - levels).argmin()]
+        return point
 
     def _preview_edit(self, label: str, edit: Edit) -> None:
         try:
@@ -76,6 +84,7 @@ class PaintTool(NavigationTool):
             self.store.post_message(obstacle, is_error=True)
             return False
         self._row, self._stroke = pick_row(self.canvas, event.position()), []
+        self._levels = self.canvas.axes.plot.axis_levels
         if self._row is not None:
             self.store.select_rows(np.array([self._row]))
         elif self.store.projection.drops_features:

@@ -10,6 +10,8 @@ from ...data.dataset import Dataset
 from ...document.scene import ClassSpec
 from ...geometry.viewport import Viewport
 from ...plotting.artists import Artist, Group, Image, Markers
+from ...plotting.jitter import Jitter
+from ...plotting.plot import Caption
 from ...plotting.projection import Projection
 from ...plotting.style import Style, to_argb
 
@@ -33,17 +35,32 @@ _PLUS_SPRITE = ((0, 0), (-1, 0), (1, 0), (0, -1), (0, 1))
 _RING_SPRITE = tuple((y, x) for y in range(-2, 3) for x in range(-2, 3) if x * x + y * y in (4, 5))
 
 
-def locate_rows(projection: Projection, data: Dataset, viewport: Viewport, rows: Indices | slice) -> Floats:
-    """Return the pixels (n, 2) of `rows`. With one feature, each class has its own line below the axis."""
-    coordinates = projection.project_rows(data)[rows].T
-    pixels = np.empty((2, coordinates.shape[1]))
-    for axis, values in enumerate(coordinates):
+def locate_coordinates(coordinates: Floats, labels: Array, class_count: int, viewport: Viewport) -> Floats:
+    """Return the pixels (n, 2) of rows with `coordinates` (n, 1 or 2) and `labels` (n,).
+
+    With one feature, each class has its own line below the axis.
+    """
+    pixels = np.empty((2, len(coordinates)))
+    for axis, values in enumerate(coordinates.T):
         np.subtract(values, viewport.limits.centre[axis], out=pixels[axis])
         pixels[axis] /= viewport.step[axis]
         pixels[axis] += viewport.half_size[axis]
-    if len(coordinates) == 1:
-        pixels[1] = viewport.height * (1 - 0.085 * (data.labels[rows] + 0.5) / data.class_count)
+    if coordinates.shape[1] == 1:
+        pixels[1] = viewport.height * (1 - 0.085 * (labels + 0.5) / class_count)
     return pixels.T
+
+
+def locate_rows(projection: Projection, data: Dataset, viewport: Viewport, rows: Indices | slice) -> Floats:
+    """Return the pixels (n, 2) at which `rows` of `data`, the rows in the fit, are drawn."""
+    coordinates = projection.jitter_rows(data)[rows]
+    return locate_coordinates(coordinates, data.labels[rows], data.class_count, viewport)
+
+
+def build_jitter_captions(jitter: Jitter, feature_names: Sequence[str]) -> list[Caption]:
+    """Return a sentence that names the discrete features of `jitter`, if it has any."""
+    names = [feature_names[feature] for feature, levels in zip(jitter.features, jitter.levels) if levels]
+    subject = " and ".join(names) if len(names) <= 2 else f"the {len(names)} discrete features"
+    return [Caption(f"Rows are jittered along {subject}.", "data")] if names else []
 
 
 def _find_visible(pixels: Floats, viewport: Viewport) -> Indices:
@@ -192,7 +209,7 @@ def find_nearest_row(
     projection: Projection, data: Dataset, viewport: Viewport, pixel: Floats, radius: float
 ) -> int | None:
     """Return the index of the row nearest to `pixel` (2,), if it is within `radius` pixels."""
-    x = projection.project_rows(data)[:, 0]
+    x = projection.jitter_rows(data)[:, 0]
     left, right = (viewport.to_data(pixel + sign * radius)[0] for sign in (-1, 1))
     rows = np.flatnonzero((x >= left) & (x <= right))
     distances = np.hypot(*(locate_rows(projection, data, viewport, rows) - pixel).T)
