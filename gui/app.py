@@ -1,9 +1,11 @@
 """Starts the window."""
 
+import gc
 import signal
 import sys
 import traceback
 from collections.abc import Callable
+from functools import cache
 from importlib import resources
 from pathlib import Path
 from types import TracebackType
@@ -20,6 +22,17 @@ lazy from .main_window import MainWindow
 lazy from .theme import apply_saved_theme
 
 
+@cache
+def _load_window_class() -> type[MainWindow]:
+    """Import the window's modules, and exempt their objects from garbage collection.
+
+    A full collection stops every thread, and would spend most of its time on those objects.
+    """
+    window_class = MainWindow
+    gc.freeze()
+    return window_class
+
+
 def make_window(scene: Scene, path: Path | None = None) -> MainWindow:
     """Style the application, and return a hidden window for `scene`, which was read from `path`."""
     application = get_application()
@@ -31,7 +44,7 @@ def make_window(scene: Scene, path: Path | None = None) -> MainWindow:
     apply_saved_theme()
     saved_count = str(QSettings().value("digits"))
     set_digit_count(int(saved_count) if saved_count in map(str, DIGIT_COUNTS) else None)
-    return MainWindow(scene, path)
+    return _load_window_class()(scene, path)
 
 
 def show_fatal_error(message: str) -> None:

@@ -37,6 +37,8 @@ _STYLE_EVENTS = (
 REFINE_DELAY_MILLISECONDS = 120
 MAX_IMMEDIATE_ENTRIES = 1_000_000
 """With more covariance entries, input is handled between an edit and its frame, since both are slow."""
+MAX_IMMEDIATE_ROWS = 200_000
+"""The same for the first frame of new rows."""
 
 pg.setConfigOptions(mouseRateLimit=0)  # the default drops half of a drag's events
 
@@ -61,6 +63,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._is_layout_stale = self._is_content_stale = True
         self._decoration_key: object = None
         self._painted_decoration_key: object = None
+        self._painted_rows: object = None
         self.root_item, self.area_item = FigureItem(), PlotAreaItem()
         self.area_item.setParentItem(self.root_item)
         self.root_item.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
@@ -198,7 +201,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._refined_axes = None
         if self.isVisible():
             self._pause_timer.start()
-            if self.store.scene.covariance_entry_count > MAX_IMMEDIATE_ENTRIES:
+            scene = self.store.scene
+            new_row_count = len(scene.rows) if scene.rows and scene.rows is not self._painted_rows else 0
+            if new_row_count > MAX_IMMEDIATE_ROWS or scene.covariance_entry_count > MAX_IMMEDIATE_ENTRIES:
                 QTimer.singleShot(1, self, self.viewport().update)
                 return
             area = self.get_logical_area().toAlignedRect()
@@ -252,7 +257,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self.root_item.artists, self.root_item.background_colour = axes.build_decorations(), background
             self.root_item.content_rect = QRectF(*axes.area)
         if self._is_content_stale:
-            self._is_content_stale = False
+            self._is_content_stale, self._painted_rows = False, axes.plot.scene.rows
             # Labels that jump between positions would distract from a drag.
             if not (self.is_dragged or axes.plot.is_draft):
                 self._label_choices.clear()

@@ -10,7 +10,9 @@ from quadrica.model.progress import Progress
 
 from .runner import Task, TaskCancelledError, TaskRunner
 
-BLOCKING_SECONDS, DIALOG_DELAY_SECONDS = 0.04, 0.25
+BLOCKING_SECONDS, DIALOG_DELAY_SECONDS = 0.02, 0.25
+POLL_SECONDS = 0.002
+"""The wait between turns of the event loop. It adds to any time for which the worker holds the GIL."""
 
 
 def run_modal_task[T](parent: QWidget, title: str, compute: Callable[[Progress], T]) -> T:
@@ -34,7 +36,8 @@ def run_modal_task[T](parent: QWidget, title: str, compute: Callable[[Progress],
 def _wait_without_dialog(runner: TaskRunner) -> bool:
     """Keep painting, and hold back input, for DIALOG_DELAY_SECONDS. Return whether the task ended."""
     deadline = time.perf_counter() + DIALOG_DELAY_SECONDS
-    while not runner.wait(BLOCKING_SECONDS):
+    runner.wait(BLOCKING_SECONDS)
+    while not runner.wait(POLL_SECONDS):
         if time.perf_counter() > deadline:
             return False
         QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)

@@ -251,7 +251,7 @@ class PairsPlot(Plot):
         rows = self.cache.call(_sample_rows, data)
         pixels = self.locate_rows(data.values[rows], get_rows(self.scene).fit_indices[rows], panels)
         labels = np.tile(data.labels[rows], len(panels))
-        return build_row_markers(pixels, labels, self.scene.classes, viewport, self._mark_style)
+        return build_row_markers([(pixels, labels)], self.scene.classes, viewport, self._mark_style)
 
     def build_artists(self, viewport: Viewport) -> list[Artist]:
         scene, style, layers, panels = self.scene, self.style, self.view.layers, self.arrange_panels(viewport)

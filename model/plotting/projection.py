@@ -131,8 +131,11 @@ class Projection:
         )
 
     def project_rows(self, data: Dataset) -> Floats:
-        """Map the rows of `data` to coordinates (n, 1 or 2)."""
-        return self.cache.call(_project_rows, data, self.directions, self.offset)
+        """Map the rows of `data` to coordinates (n, 1 or 2). Features are a view, and not a copy."""
+        if not self.is_editable:
+            return self.cache.call(_project_rows, data, self.directions, self.offset)
+        first, last = self.axes[0], self.axes[-1]
+        return data.values[:, first :: last - first or 1][:, : len(self.axes)]
 
     @cached_property
     def jitter(self) -> Jitter:

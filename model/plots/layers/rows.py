@@ -1,6 +1,7 @@
 """The data layer: a marker for each row, and a ring around each misclassified one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import Any, cast
 
 import numpy as np
@@ -18,8 +19,12 @@ from ...plotting.style import Style, to_argb
 MAX_MARKERS = 20_000
 """More rows than this are drawn as an image of small sprites."""
 MAX_RINGS = 1_000
+BLOCK_ROW_COUNT = 32_768
+"""Rows are located in blocks, because allocating arrays for all of them takes longer than drawing them."""
 PAN_MARGIN = 0.3
 """The fraction of the viewport by which an image of rows extends beyond each side, once it is panned."""
+type RowBlock = tuple[Floats, Array]
+"""The pixels (n, 2) and the labels (n,) of some rows."""
 type Sprite = tuple[tuple[int, int], ...]
 """The (row, column) offsets of the cells that a sprite covers."""
 
@@ -68,25 +73,30 @@ def _find_visible(pixels: Floats, viewport: Viewport) -> Indices:
     return np.flatnonzero((x >= 0) & (x < viewport.width) & (y >= 0) & (y < viewport.height))
 
 
+def _select_visible(pixels: Floats, labels: Array, viewport: Viewport) -> RowBlock:
+    visible = _find_visible(pixels, viewport)
+    return pixels.T.take(visible, axis=1).T, labels[visible]
+
+
 def _get_marker_size(row_count: int, style: Style) -> float:
     return style.font_size * (0.46 if row_count <= 600 else 0.36 if row_count <= 3000 else 0.26)
 
 
 def _rasterise_sprites(
-    pixels: Floats,
-    labels: Array,
+    blocks: Iterable[RowBlock],
     sprites: Sequence[Sprite],
     colours: list[int],
     viewport: Viewport,
     style: Style,
 ) -> Image:
-    """Return an image with `sprites[label]` in the ARGB `colours[label]` at each of `pixels` (n, 2)."""
+    """Return an image with `sprites[label]` in the ARGB `colours[label]` at each row of `blocks`."""
     cell_size = max(1, round(style.line_width))
     width, height = viewport.width // cell_size + 5, viewport.height // cell_size + 5
     # One row represents its cell, and the sprites are interleaved, so that no class covers another.
     grid = np.zeros(width * height, np.uint8)
-    x, y = (pixels.T / cell_size).astype(np.intp) + 2
-    grid[y * width + x] = labels + 1
+    for pixels, labels in blocks:
+        x, y = (pixels.T / cell_size).astype(np.intp) + 2
+        grid[y * width + x] = labels + 1
     cells = np.flatnonzero(grid)
     labels = grid[cells] - 1
     grid[cells] = 0
@@ -100,12 +110,14 @@ def _rasterise_sprites(
 
 
 def build_row_markers(
-    pixels: Floats, labels: Array, classes: Sequence[ClassSpec], viewport: Viewport, style: Style
+    blocks: Iterable[RowBlock], classes: Sequence[ClassSpec], viewport: Viewport, style: Style
 ) -> Artist:
-    """Return the marker of the class `labels` (n,) at each of `pixels` (n, 2) that lies in `viewport`."""
-    visible = _find_visible(pixels, viewport)
-    pixels, labels = pixels.T.take(visible, axis=1).T, labels[visible]
-    if len(visible) > MAX_MARKERS:
+    """Return the marker of its class at each row of `blocks` that lies in `viewport`."""
+    remaining = (_select_visible(*block, viewport) for block in blocks)
+    pixels, labels = np.empty((0, 2)), np.empty(0, np.uint8)
+    while len(labels) <= MAX_MARKERS and (block := next(remaining, None)):
+        pixels, labels = np.concatenate([pixels, block[0]]), np.concatenate([labels, block[1]])
+    if len(labels) > MAX_MARKERS:
         greys = ("#202020", "#808080", "#505050")
         colours = [
             greys[index % 3] if style.is_grey else style.get_line_colour(spec.colour)
@@ -113,15 +125,14 @@ def build_row_markers(
         ]
         faded = [to_argb(style.fade_colour(colour, 0.3)) for colour in colours]  # keeps the lines visible
         return _rasterise_sprites(
-            pixels,
-            labels,
+            chain([(pixels, labels)], remaining),
             [_SPRITES.get(spec.marker, _PLUS_SPRITE) for spec in classes],
             faded,
             viewport,
             style,
         )
     size, hollow = (
-        _get_marker_size(len(visible), style),
+        _get_marker_size(len(labels), style),
         (style.background_colour, style.foreground_colour, 0.6 * style.line_width),
     )
     return Group(
@@ -173,8 +184,9 @@ def build_rows(projection: Projection, data: Dataset, viewport: Viewport, style:
     key = data, projection.directions, projection.offset, style, appearance
 
     def build_artist(area: Viewport) -> Artist:
-        pixels = locate_rows(projection, data, area, slice(None))
-        return build_row_markers(pixels, data.labels, projection.scene.classes, area, style)
+        ranges = (slice(start, start + BLOCK_ROW_COUNT) for start in range(0, len(data), BLOCK_ROW_COUNT))
+        blocks = ((locate_rows(projection, data, area, rows), data.labels[rows]) for rows in ranges)
+        return build_row_markers(blocks, projection.scene.classes, area, style)
 
     return _reuse_while_panning(projection, "rows", key, viewport, build_artist)
 
@@ -198,7 +210,7 @@ def build_rings(
         pixels = pixels[_find_visible(pixels, area)]
         if len(data) > MAX_MARKERS and len(pixels) > MAX_RINGS:  # overlapping rings would become opaque
             colour, labels = 0x38383838 if style.is_dark else 0x30000000, np.zeros(len(pixels), np.uint8)
-            return _rasterise_sprites(pixels, labels, [_RING_SPRITE], [colour], area, style)
+            return _rasterise_sprites([(pixels, labels)], [_RING_SPRITE], [colour], area, style)
         return build_ring_markers(pixels, len(data), style)
 
     key = data, projection.directions, projection.offset, style, rows.tobytes()

@@ -135,8 +135,17 @@ def normalise_text(text: str, name: str) -> str:
     """Return the contents `text` of the file `name` in NFC, with LF line endings."""
     if re.search(r"[\x00-\x06\x0e-\x19]", text[:100_000]):
         raise InputError(f"{name} is a binary file, not a table. Save it as CSV or xlsx.")
-    text = unicodedata.normalize("NFC", text.rstrip("\x1a").lstrip("\ufeff"))
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    text = text.rstrip("\x1a").lstrip("\ufeff")
+    if text.isascii() and "\r" not in text:
+        return text
+    chunks, start = [], 0
+    while start < len(text):  # one call for the whole text would hold the GIL, and so freeze the window
+        stop = text.find("\n", start + CHUNK_LENGTH) + 1 or len(text)
+        chunks.append(
+            unicodedata.normalize("NFC", text[start:stop]).replace("\r\n", "\n").replace("\r", "\n")
+        )
+        start = stop
+    return "".join(chunks)
 
 
 def _compile_single_quoted_cell(delimiter: str) -> re.Pattern[str]:
@@ -155,7 +164,8 @@ def _get_sample_lines(text: str) -> list[str]:
 
 def read_delimited(text: str, name: str) -> TextSource:
     """Return the source of the normalised `text`, with its delimiter detected."""
-    if "```" in text:  # a Markdown code fence becomes an empty line, which keeps the line numbers
+    # A Markdown code fence becomes an empty line, which keeps the line numbers.
+    if "`" in text and "```" in text:  # the search for one character is many times faster
         text = re.sub(r"(?m)^ {0,3}```++\w*+[ \t]*+$", "", text)
     lines = _get_sample_lines(text)
     if not any(line.strip() for line in lines):

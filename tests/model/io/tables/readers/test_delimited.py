@@ -205,3 +205,9 @@ def test_transposed_table_reads_like_clean_table(label_position, title):
     with pytest.raises(InputError) as error:
         prepare_table(parse_content(content))
     assert error.value.remedies[0].settings == {"transpose": True}
+
+
+@pytest.mark.parametrize("chunk_length", range(1, 9))
+def test_text_is_normalised_across_chunks(monkeypatch, chunk_length):
+    monkeypatch.setattr(delimited, "CHUNK_LENGTH", chunk_length)
+    assert delimited.normalise_text("e\u0301,1\r\n\r\no\u0308,2\rx\r\n", "t") == "\xe9,1\n\n\xf6,2\nx\n"
