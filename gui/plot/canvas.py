@@ -203,7 +203,11 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self._pause_timer.start()
             scene = self.store.scene
             new_row_count = len(scene.rows) if scene.rows and scene.rows is not self._painted_rows else 0
-            if new_row_count > MAX_IMMEDIATE_ROWS or scene.covariance_entry_count > MAX_IMMEDIATE_ENTRIES:
+            if new_row_count > MAX_IMMEDIATE_ROWS:  # the layout changes too, which would repaint at once
+                self.viewport().setUpdatesEnabled(False)
+                QTimer.singleShot(1, self, lambda: self.viewport().setUpdatesEnabled(True))
+                return
+            if scene.covariance_entry_count > MAX_IMMEDIATE_ENTRIES:
                 QTimer.singleShot(1, self, self.viewport().update)
                 return
             area = self.get_logical_area().toAlignedRect()
