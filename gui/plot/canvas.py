@@ -22,7 +22,7 @@ from ..rendering.fonts import measure_text
 from ..rendering.items import FigureItem, PlotAreaItem
 from ..store import Store
 from ..tasks.latest import LatestTask
-from ..tasks.runner import Job
+from ..tasks.runner import Job, pause_tasks
 from ..theme import Role, get_colour
 
 type PlotSlot = Literal["plot", "beside"]
@@ -279,8 +279,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self.area_item.is_dragged = self.is_dragged
-        self.update_items()
-        super().paintEvent(event)
+        with pause_tasks():
+            self.update_items()
+            super().paintEvent(event)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

@@ -2,8 +2,8 @@
 
 import contextvars
 import threading
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, ClassVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -12,6 +12,19 @@ from quadrica.model.progress import Progress
 
 type Job[T] = Callable[[Progress], Iterable[T]]
 """Yields successively more complete results."""
+MAX_PAUSE_SECONDS = 0.2
+_may_run = threading.Event()
+_may_run.set()
+
+
+@contextmanager
+def pause_tasks() -> Iterator[None]:
+    """Hold workers at their next progress report, so that the main thread has the GIL and a core."""
+    _may_run.clear()
+    try:
+        yield
+    finally:
+        _may_run.set()
 
 
 class TaskCancelledError(Exception):
@@ -30,6 +43,7 @@ class Task[T]:
     def report_progress(self, fraction: float) -> None:
         """The job's `Progress` callback. Raises TaskCancelledError once the task is cancelled."""
         self.fraction = fraction
+        _may_run.wait(MAX_PAUSE_SECONDS)
         if self.is_cancelled:
             raise TaskCancelledError
 

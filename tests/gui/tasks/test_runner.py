@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from quadrica.gui.tasks.runner import TaskCancelledError, TaskRunner
+from quadrica.gui.tasks.runner import Task, TaskCancelledError, TaskRunner, pause_tasks
 
 
 def record_signals(runner):
@@ -38,3 +38,14 @@ def test_synchronous_mode_reports_results_and_failure_before_submit_returns(monk
     assert (results, finished_tasks) == ([(0.5, threading.main_thread())], [task])
     with pytest.raises(ZeroDivisionError):
         task.raise_failure()
+
+
+def test_paused_worker_waits_at_its_progress_report(monkeypatch):
+    monkeypatch.setattr("quadrica.gui.tasks.runner.MAX_PAUSE_SECONDS", 60)
+    worker = threading.Thread(target=Task(None).report_progress, args=[0.5])
+    with pause_tasks():
+        worker.start()
+        worker.join(0.05)
+        assert worker.is_alive()
+    worker.join(10)
+    assert not worker.is_alive()
