@@ -22,7 +22,7 @@ from ..rendering.fonts import measure_text
 from ..rendering.items import FigureItem, PlotAreaItem
 from ..store import Store
 from ..tasks.latest import LatestTask
-from ..tasks.runner import Job
+from ..tasks.runner import Job, pause_tasks
 from ..theme import Role, get_colour
 
 type PlotSlot = Literal["plot", "beside"]
@@ -37,6 +37,8 @@ _STYLE_EVENTS = (
 REFINE_DELAY_MILLISECONDS = 120
 MAX_IMMEDIATE_ENTRIES = 1_000_000
 """With more covariance entries, input is handled between an edit and its frame, since both are slow."""
+MAX_IMMEDIATE_ROWS = 200_000
+"""The same for the first frame of new rows."""
 
 pg.setConfigOptions(mouseRateLimit=0)  # the default drops half of a drag's events
 
@@ -61,6 +63,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._is_layout_stale = self._is_content_stale = True
         self._decoration_key: object = None
         self._painted_decoration_key: object = None
+        self._painted_rows: object = None
         self.root_item, self.area_item = FigureItem(), PlotAreaItem()
         self.area_item.setParentItem(self.root_item)
         self.root_item.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
@@ -198,7 +201,13 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._refined_axes = None
         if self.isVisible():
             self._pause_timer.start()
-            if self.store.scene.covariance_entry_count > MAX_IMMEDIATE_ENTRIES:
+            scene = self.store.scene
+            new_row_count = len(scene.rows) if scene.rows and scene.rows is not self._painted_rows else 0
+            if new_row_count > MAX_IMMEDIATE_ROWS:  # the layout changes too, which would repaint at once
+                self.viewport().setUpdatesEnabled(False)
+                QTimer.singleShot(1, self, lambda: self.viewport().setUpdatesEnabled(True))
+                return
+            if scene.covariance_entry_count > MAX_IMMEDIATE_ENTRIES:
                 QTimer.singleShot(1, self, self.viewport().update)
                 return
             area = self.get_logical_area().toAlignedRect()
@@ -252,7 +261,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self.root_item.artists, self.root_item.background_colour = axes.build_decorations(), background
             self.root_item.content_rect = QRectF(*axes.area)
         if self._is_content_stale:
-            self._is_content_stale = False
+            self._is_content_stale, self._painted_rows = False, axes.plot.scene.rows
             # Labels that jump between positions would distract from a drag.
             if not (self.is_dragged or axes.plot.is_draft):
                 self._label_choices.clear()
@@ -270,8 +279,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self.area_item.is_dragged = self.is_dragged
-        self.update_items()
-        super().paintEvent(event)
+        with pause_tasks():
+            self.update_items()
+            super().paintEvent(event)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

@@ -1,6 +1,7 @@
 """The data layer: a marker for each row, and a ring around each misclassified one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import Any, cast
 
 import numpy as np
@@ -10,14 +11,20 @@ from ...data.dataset import Dataset
 from ...document.scene import ClassSpec
 from ...geometry.viewport import Viewport
 from ...plotting.artists import Artist, Group, Image, Markers
+from ...plotting.jitter import Jitter
+from ...plotting.plot import Caption
 from ...plotting.projection import Projection
 from ...plotting.style import Style, to_argb
 
 MAX_MARKERS = 20_000
 """More rows than this are drawn as an image of small sprites."""
 MAX_RINGS = 1_000
+BLOCK_ROW_COUNT = 32_768
+"""Rows are located in blocks, because allocating arrays for all of them takes longer than drawing them."""
 PAN_MARGIN = 0.3
 """The fraction of the viewport by which an image of rows extends beyond each side, once it is panned."""
+type RowBlock = tuple[Floats, Array]
+"""The pixels (n, 2) and the labels (n,) of some rows."""
 type Sprite = tuple[tuple[int, int], ...]
 """The (row, column) offsets of the cells that a sprite covers."""
 
@@ -33,17 +40,32 @@ _PLUS_SPRITE = ((0, 0), (-1, 0), (1, 0), (0, -1), (0, 1))
 _RING_SPRITE = tuple((y, x) for y in range(-2, 3) for x in range(-2, 3) if x * x + y * y in (4, 5))
 
 
-def locate_rows(projection: Projection, data: Dataset, viewport: Viewport, rows: Indices | slice) -> Floats:
-    """Return the pixels (n, 2) of `rows`. With one feature, each class has its own line below the axis."""
-    coordinates = projection.project_rows(data)[rows].T
-    pixels = np.empty((2, coordinates.shape[1]))
-    for axis, values in enumerate(coordinates):
+def locate_coordinates(coordinates: Floats, labels: Array, class_count: int, viewport: Viewport) -> Floats:
+    """Return the pixels (n, 2) of rows with `coordinates` (n, 1 or 2) and `labels` (n,).
+
+    With one feature, each class has its own line below the axis.
+    """
+    pixels = np.empty((2, len(coordinates)))
+    for axis, values in enumerate(coordinates.T):
         np.subtract(values, viewport.limits.centre[axis], out=pixels[axis])
         pixels[axis] /= viewport.step[axis]
         pixels[axis] += viewport.half_size[axis]
-    if len(coordinates) == 1:
-        pixels[1] = viewport.height * (1 - 0.085 * (data.labels[rows] + 0.5) / data.class_count)
+    if coordinates.shape[1] == 1:
+        pixels[1] = viewport.height * (1 - 0.085 * (labels + 0.5) / class_count)
     return pixels.T
+
+
+def locate_rows(projection: Projection, data: Dataset, viewport: Viewport, rows: Indices | slice) -> Floats:
+    """Return the pixels (n, 2) at which `rows` of `data`, the rows in the fit, are drawn."""
+    coordinates = projection.jitter_rows(data)[rows]
+    return locate_coordinates(coordinates, data.labels[rows], data.class_count, viewport)
+
+
+def build_jitter_captions(jitter: Jitter, feature_names: Sequence[str]) -> list[Caption]:
+    """Return a sentence that names the discrete features of `jitter`, if it has any."""
+    names = [feature_names[feature] for feature, levels in zip(jitter.features, jitter.levels) if levels]
+    subject = " and ".join(names) if len(names) <= 2 else f"the {len(names)} discrete features"
+    return [Caption(f"Rows are jittered along {subject}.", "data")] if names else []
 
 
 def _find_visible(pixels: Floats, viewport: Viewport) -> Indices:
@@ -51,25 +73,30 @@ def _find_visible(pixels: Floats, viewport: Viewport) -> Indices:
     return np.flatnonzero((x >= 0) & (x < viewport.width) & (y >= 0) & (y < viewport.height))
 
 
+def _select_visible(pixels: Floats, labels: Array, viewport: Viewport) -> RowBlock:
+    visible = _find_visible(pixels, viewport)
+    return pixels.T.take(visible, axis=1).T, labels[visible]
+
+
 def _get_marker_size(row_count: int, style: Style) -> float:
     return style.font_size * (0.46 if row_count <= 600 else 0.36 if row_count <= 3000 else 0.26)
 
 
 def _rasterise_sprites(
-    pixels: Floats,
-    labels: Array,
+    blocks: Iterable[RowBlock],
     sprites: Sequence[Sprite],
     colours: list[int],
     viewport: Viewport,
     style: Style,
 ) -> Image:
-    """Return an image with `sprites[label]` in the ARGB `colours[label]` at each of `pixels` (n, 2)."""
+    """Return an image with `sprites[label]` in the ARGB `colours[label]` at each row of `blocks`."""
     cell_size = max(1, round(style.line_width))
     width, height = viewport.width // cell_size + 5, viewport.height // cell_size + 5
     # One row represents its cell, and the sprites are interleaved, so that no class covers another.
     grid = np.zeros(width * height, np.uint8)
-    x, y = (pixels.T / cell_size).astype(np.intp) + 2
-    grid[y * width + x] = labels + 1
+    for pixels, labels in blocks:
+        x, y = (pixels.T / cell_size).astype(np.intp) + 2
+        grid[y * width + x] = labels + 1
     cells = np.flatnonzero(grid)
     labels = grid[cells] - 1
     grid[cells] = 0
@@ -83,12 +110,14 @@ def _rasterise_sprites(
 
 
 def build_row_markers(
-    pixels: Floats, labels: Array, classes: Sequence[ClassSpec], viewport: Viewport, style: Style
+    blocks: Iterable[RowBlock], classes: Sequence[ClassSpec], viewport: Viewport, style: Style
 ) -> Artist:
-    """Return the marker of the class `labels` (n,) at each of `pixels` (n, 2) that lies in `viewport`."""
-    visible = _find_visible(pixels, viewport)
-    pixels, labels = pixels.T.take(visible, axis=1).T, labels[visible]
-    if len(visible) > MAX_MARKERS:
+    """Return the marker of its class at each row of `blocks` that lies in `viewport`."""
+    remaining = (_select_visible(*block, viewport) for block in blocks)
+    pixels, labels = np.empty((0, 2)), np.empty(0, np.uint8)
+    while len(labels) <= MAX_MARKERS and (block := next(remaining, None)):
+        pixels, labels = np.concatenate([pixels, block[0]]), np.concatenate([labels, block[1]])
+    if len(labels) > MAX_MARKERS:
         greys = ("#202020", "#808080", "#505050")
         colours = [
             greys[index % 3] if style.is_grey else style.get_line_colour(spec.colour)
@@ -96,15 +125,14 @@ def build_row_markers(
         ]
         faded = [to_argb(style.fade_colour(colour, 0.3)) for colour in colours]  # keeps the lines visible
         return _rasterise_sprites(
-            pixels,
-            labels,
+            chain([(pixels, labels)], remaining),
             [_SPRITES.get(spec.marker, _PLUS_SPRITE) for spec in classes],
             faded,
             viewport,
             style,
         )
     size, hollow = (
-        _get_marker_size(len(visible), style),
+        _get_marker_size(len(labels), style),
         (style.background_colour, style.foreground_colour, 0.6 * style.line_width),
     )
     return Group(
@@ -156,8 +184,9 @@ def build_rows(projection: Projection, data: Dataset, viewport: Viewport, style:
     key = data, projection.directions, projection.offset, style, appearance
 
     def build_artist(area: Viewport) -> Artist:
-        pixels = locate_rows(projection, data, area, slice(None))
-        return build_row_markers(pixels, data.labels, projection.scene.classes, area, style)
+        ranges = (slice(start, start + BLOCK_ROW_COUNT) for start in range(0, len(data), BLOCK_ROW_COUNT))
+        blocks = ((locate_rows(projection, data, area, rows), data.labels[rows]) for rows in ranges)
+        return build_row_markers(blocks, projection.scene.classes, area, style)
 
     return _reuse_while_panning(projection, "rows", key, viewport, build_artist)
 
@@ -181,7 +210,7 @@ def build_rings(
         pixels = pixels[_find_visible(pixels, area)]
         if len(data) > MAX_MARKERS and len(pixels) > MAX_RINGS:  # overlapping rings would become opaque
             colour, labels = 0x38383838 if style.is_dark else 0x30000000, np.zeros(len(pixels), np.uint8)
-            return _rasterise_sprites(pixels, labels, [_RING_SPRITE], [colour], area, style)
+            return _rasterise_sprites([(pixels, labels)], [_RING_SPRITE], [colour], area, style)
         return build_ring_markers(pixels, len(data), style)
 
     key = data, projection.directions, projection.offset, style, rows.tobytes()
@@ -192,7 +221,7 @@ def find_nearest_row(
     projection: Projection, data: Dataset, viewport: Viewport, pixel: Floats, radius: float
 ) -> int | None:
     """Return the index of the row nearest to `pixel` (2,), if it is within `radius` pixels."""
-    x = projection.project_rows(data)[:, 0]
+    x = projection.jitter_rows(data)[:, 0]
     left, right = (viewport.to_data(pixel + sign * radius)[0] for sign in (-1, 1))
     rows = np.flatnonzero((x >= left) & (x <= right))
     distances = np.hypot(*(locate_rows(projection, data, viewport, rows) - pixel).T)
