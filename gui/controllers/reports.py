@@ -16,6 +16,7 @@ from ..rendering.write_up import encode_write_up
 from ..store import Store
 from ..tasks.modal import run_modal_task
 from ..widgets.messages import report_input_errors
+from .row_sources import list_source_paths
 
 
 def write_report(parent: QWidget, store: Store, file_format: str) -> None:

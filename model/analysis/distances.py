@@ -7,13 +7,13 @@ lazy from scipy.special import bdtr, bdtrc, betaincc, chdtri
 
 from ..arrays import Floats
 from ..data.dataset import Dataset
+from ..data.levels import find_levels
 from ..progress import Progress, ignore_progress
 from ..stats.gaussians import GaussianClasses
 from ..stats.scores import iterate_blocks
 
 TAIL_PROBABILITY = 0.01
 MAX_QUANTILES = 150
-MAX_DISCRETE_VALUES = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,15 +50,7 @@ def _compute_tail_probability(order: int, row_count: int, degrees: float) -> flo
 
 def find_discrete_features(data: Dataset) -> list[int]:
     """Return the features whose few values each repeat so often that they cannot be Gaussian."""
-
-    def is_discrete(column: Floats) -> bool:
-        return len(np.unique(column)) <= min(MAX_DISCRETE_VALUES, len(column) // 5)
-
-    return [
-        index
-        for index, column in enumerate(data.values.T)
-        if is_discrete(column[:200]) and is_discrete(column)
-    ]
+    return [index for index, column in enumerate(data.values.T) if find_levels(column)]
 
 
 def compute_distance_quantiles(

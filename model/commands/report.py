@@ -63,4 +63,6 @@ def run_command(arguments: Namespace, encode_report: Callable[[WriteUp, str], by
         write_result(format_json(build_report_keys(results)), result_format, arguments.output)
     elif result_format == "latex" or arguments.output or not paths:
         format_blocks = format_latex if result_format == "latex" else format_text
-        write_result(format_blocks(build_scene_report(results)), result_format, arguments.output, source_paths)
+        write_result(
+            format_blocks(build_scene_report(results)), result_format, arguments.output, source_paths
+        )

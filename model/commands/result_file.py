@@ -43,7 +43,7 @@ def select_result_format(arguments: Namespace, formats: tuple[str, ...]) -> str:
 
 
 def write_result(text: str, result_format: str, path: Path | None, source_paths: Iterable[Path] = ()) -> None:
-    """Write `text` to `path` as UTF-8, or print it if `path` is None. See `open_atomic` for `source_paths`."""
+    """Write `text` to `path` as UTF-8, or print it if `path` is None. `source_paths` restrict its mode."""
     if path is None:
         print_result(text)
         return

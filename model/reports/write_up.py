@@ -1,17 +1,5 @@
 """The self-contained report: methods, tables and figures, as one HTML document."""
 
-from .study.statistics import describe_analysis
-from .study.case_comparison import describe_case_comparison
-from .study.data_errors import describe_class_rates
-from .study.data_errors import describe_confusions
-from .study.data_errors import describe_data_errors
-from .study.hand_rule import describe_hand_rule
-from .study.held_out import describe_test_counts
-from .study.held_out import describe_test_error
-from .study.data_errors import describe_validated_error
-from .study.methods import format_study
-from .study.methods import get_method_name
-from .study.data_errors import get_validation_name
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -35,10 +23,22 @@ from .blocks import (
     make_heading,
     typeset_number,
 )
-from .report import build_scene_report, describe_row_errors
+from .report import build_scene_report
+from .study.case_comparison import describe_case_comparison
+from .study.data_errors import (
+    describe_class_rates,
+    describe_confusions,
+    describe_data_errors,
+    describe_validated_error,
+    get_validation_name,
+)
 from .study.fit_command import format_fit_command
-from .study.methods import format_methods
-from .study.statistics import describe_assumptions, describe_canonical_analysis, describe_feature_tests
+from .study.hand_rule import describe_hand_rule
+from .study.held_out import describe_test_counts, describe_test_error
+from .study.methods import format_methods, format_study, get_method_name
+from .study.statistics import (
+    describe_analysis,
+)
 from .writers.html import PRINT_STYLE, format_html_body, format_style_sheet, measure_cell, split_table
 
 HTML_SIGNATURE = (

@@ -1,6 +1,5 @@
 """The errors on a scene's test set, and the number of rows that were excluded."""
 
-from ..blocks import make_heading
 import numpy as np
 
 from ...analysis.results import Results
@@ -8,7 +7,7 @@ from ...data.origin import TableSplit
 from ...data.rows import EXCLUDED, Rows
 from ...document.fitting import is_selection_stale
 from ...formatting import format_count
-from ..blocks import Block, Paragraph
+from ..blocks import Block, Paragraph, make_heading
 from .rates import describe_headline, describe_rates, tabulate_counts
 
 

@@ -1,6 +1,5 @@
 """The columns that say which subject a row belongs to, and what the row is called."""
 
-import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -8,16 +7,12 @@ import polars as pl
 
 from ....arrays import Array
 from ....progress import ignore_progress
-from ..column_names import IDENTIFIER_NAME
+from ..column_names import IDENTIFIER_NAME, SUBJECT_NAME
 from ..columns import Column
 from ..escaping import normalise_label, normalise_name
 from ..table import Table
+from .label_inference import MIN_GROUPS_PER_CLASS
 
-GROUP_NAME = re.compile(
-    r"(?i)(subj(ect)?|patient|participant|person|individual|animal|donor|speaker|user|volunteer)s?"
-    r"([ _.]?(id|no\.?|num(ber)?|code|name|#))?"
-)
-MIN_GROUPS_PER_CLASS = 3
 MAX_INFERRED_ID_ROWS = 200_000
 """A text id is read from the file a second time, so a larger table has one only if the user names it."""
 
@@ -66,7 +61,9 @@ def infer_group(table: Table, candidates: Iterable[int], labels: Array) -> int |
         index: count for index in candidates if (count := _count_nested_groups(table.columns[index], labels))
     }
     return min(
-        counts, key=lambda index: (not GROUP_NAME.fullmatch(table.names[index]), counts[index]), default=None
+        counts,
+        key=lambda index: (not SUBJECT_NAME.fullmatch(table.names[index]), counts[index]),
+        default=None,
     )
 
 

@@ -9,12 +9,12 @@ import numpy as np
 from ....errors import InputError, Remedy
 from ....estimation.procedure import check_candidate_count
 from ....formatting import format_count, format_list, quote_text
-from ..column_names import find_output_columns, rank_label_name
+from ..column_names import SUBJECT_NAME, find_output_columns, rank_label_name
 from ..columns import Column
 from ..table import Table, parse_table
 from .categories import is_category
 from .extraction import TableRows, extract_rows
-from .groups import GROUP_NAME, encode_groups, infer_group, infer_id_column, read_ids
+from .groups import encode_groups, infer_group, infer_id_column, read_ids
 from .identifiers import infer_first_column_role, is_evident_identifier, is_row_number
 from .label_inference import has_same_partition, infer_label
 from .labels import encode_classes, join_labels
@@ -77,9 +77,8 @@ def _find_unused_reason(table: Table, index: int, label: int | None) -> str | No
     )
     if not column.is_numeric:
         return "a name for the label" if is_label_code else "text"
-    if (
-        is_evident_identifier(table, index)
-        or (index == 0 and infer_first_column_role(table, label) == "identifier")
+    if is_evident_identifier(table, index) or (
+        index == 0 and infer_first_column_role(table, label) == "identifier"
     ):
         return "an id or date"
     return "a code for the label" if is_label_code and column.is_integral else None
@@ -290,7 +289,7 @@ def _select_rows(table: Table, options: ColumnOptions) -> TableRows:
         notes.append(f"To use {names} as 0/1 features, tick or name them, or give --encode-categories.")
     if group is None and (
         subjects := [
-            index for index in others if GROUP_NAME.fullmatch(table.names[index]) and index != id_column
+            index for index in others if SUBJECT_NAME.fullmatch(table.names[index]) and index != id_column
         ]
     ):
         name = quote_text(table.names[subjects[0]])
