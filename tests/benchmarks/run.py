@@ -11,6 +11,7 @@ from commands import benchmark_commands, benchmark_exports
 from decision_theory import benchmark_decision_theory
 from notebook_figures import benchmark_notebook
 from rows import benchmark_rows
+from studies import benchmark_studies
 from three_dimensions import benchmark_three_dimensions
 from window import benchmark_memory, benchmark_window
 from window_commands import benchmark_window_commands
@@ -24,6 +25,7 @@ SECTIONS = {
     "decisions": benchmark_decision_theory,
     "3d": benchmark_three_dimensions,
     "analysis": benchmark_analysis,
+    "studies": benchmark_studies,
     "rows": benchmark_rows,
     "exports": benchmark_exports,
     "commands": benchmark_commands,

@@ -18,7 +18,7 @@ MEASUREMENT_NAME = re.compile(
 )
 """Names of the quantities that a small exercise may give as 1, 2, 3, …"""
 SUBJECT_NAME = re.compile(
-    r"(?i)(subj(ect)?|patient|participant|person|individual|respondent|donor|speaker|user|customer|animal|volunteer)"
+    r"(?i)(subj(ect)?|patient|participant|person|individual|respondent|donor|speaker|user|customer|volunteer)"
     r"[ _.-]?(id|no\.?|nr|num(ber)?|code|name|#)?"
 )
 """Names of the unit on which measurements are repeated."""

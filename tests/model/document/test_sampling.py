@@ -77,7 +77,7 @@ def test_typed_priors_survive_a_refit_and_reach_the_case_table():
 def test_with_costs_the_recommended_case_has_the_least_risk_not_the_fewest_errors():
     costs = np.array([[0, 1], [20, 0]])
     scene = edits.set_costs(CANCER, costs)
-    confusions = {case: cross_validate_case(scene, case).leave_one_out for case in CASES}
+    confusions = {case: cross_validate_case(scene, case).held_out for case in CASES}
     least_risk = min(CASES, key=lambda case: (confusions[case] * costs).sum())
     assert least_risk != max(CASES, key=lambda case: confusions[case].trace())
     assert f"Leave-one-out risk, weighted by the priors, favours {least_risk.title}." in format_text(

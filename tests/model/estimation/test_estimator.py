@@ -139,7 +139,7 @@ def test_published_error_counts(load, errors):
     scene = fit_scene(*load(return_X_y=True))
     validations = [cross_validate_case(scene, parse_case(case)) for case in (3, 5)]
     assert [
-        count_errors(counts) for item in validations for counts in (item.training, item.leave_one_out)
+        count_errors(counts) for item in validations for counts in (item.training, item.held_out)
     ] == errors
 
 
@@ -193,18 +193,20 @@ def test_leave_one_out_equals_literal_refits(case, divisor, shrinkage, rule, has
         edits.set_costs(fit_scene(X, y, divisor=divisor, shrinkage=shrinkage), costs), name=rule
     )
     expected = count_refit_confusion(X, y, case, divisor, shrinkage, rule, costs)
-    assert cross_validate_case(scene, case).leave_one_out.tolist() == expected.tolist()
+    assert cross_validate_case(scene, case).held_out.tolist() == expected.tolist()
 
 
 @pytest.mark.parametrize(("shrinkage", "expected"), [(0.1, 1), (0.5, 2), (0.9, 5)])
 def test_leave_one_out_excludes_the_row_from_the_shrinkage_target(shrinkage, expected):
     scene = fit_scene(*datasets.load_wine(return_X_y=True), shrinkage=shrinkage)
-    assert count_errors(cross_validate_case(scene, parse_case(5)).leave_one_out) == expected
+    assert count_errors(cross_validate_case(scene, parse_case(5)).held_out) == expected
 
 
-def test_leave_one_out_is_not_available_where_it_makes_a_class_singular():
+def test_row_whose_omission_makes_its_class_singular_counts_as_an_error():
     scene = fit_scene(np.array(A[:3] + B), np.repeat([0, 1], [3, 4]))
-    assert cross_validate_case(scene, CASES[4]).leave_one_out is None
+    validation = cross_validate_case(scene, CASES[4])
+    assert validation.singular_rows.tolist() == [0, 1, 2]  # two points have no covariance in the plane
+    assert validation.held_out[0].tolist() == [0, 3]
 
 
 def test_best_pair_minimises_marginal_errors():

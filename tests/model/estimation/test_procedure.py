@@ -79,7 +79,6 @@ def test_cross_validation_repeats_the_whole_procedure_in_each_fold():
     X, y = load_wine(return_X_y=True)
     settings = {"pooling": "auto", "shrinkage": "auto", "select": "stepwise"}
     validation = cross_validate_scene(build_scene(X, y, **settings))
-    assert validation.leave_one_out is None
     assert validation.is_correct.tolist() == (predict_by_folds(X, y, **settings) == y).tolist()
 
 
@@ -88,7 +87,7 @@ def test_selection_from_wide_noise_is_near_chance(settings):
     X, y = np.random.default_rng(3).normal(size=(60, 2000)), np.arange(60) % 2
     validation = cross_validate_scene(build_scene(X, y, select="stepwise", **settings))
     assert count_errors(validation.training) <= 3
-    assert 19 <= count_errors(validation.ten_fold) <= 41
+    assert 19 <= count_errors(validation.held_out) <= 41
 
 
 def test_more_features_than_rows_are_regularised_automatically():
@@ -96,7 +95,7 @@ def test_more_features_than_rows_are_regularised_automatically():
     X = np.random.default_rng(0).normal(size=(40, 100)) + y[:, None]  # the Bayes error is Φ(−5)
     scene = build_scene(X, y, shrinkage="auto")
     assert scene.fit.estimator.shrinkage > 0
-    assert count_errors(cross_validate_scene(scene).ten_fold) <= 2
+    assert count_errors(cross_validate_scene(scene).held_out) <= 2
 
 
 def test_auto_case_finds_classes_that_differ_only_in_correlation():
@@ -133,7 +132,7 @@ def test_a_saved_scene_remembers_its_choices():
     loaded = parse_scene((text := serialise_scene(scene)).decode())
     assert b'"format": 2' in text
     assert (replace(loaded, view=scene.view), loaded.fit.automatic) == (scene, {"case", "features"})
-    assert cross_validate_scene(loaded).ten_fold.tolist() == cross_validate_scene(scene).ten_fold.tolist()
+    assert cross_validate_scene(loaded).held_out.tolist() == cross_validate_scene(scene).held_out.tolist()
     assert edits.set_case(loaded, CASES[0]).fit.automatic == {"features"}
     assert b'"format": 1' in serialise_scene(build_scene(*load_wine(return_X_y=True)))
 

@@ -8,7 +8,9 @@ from scipy.stats import chi2, multivariate_normal
 from quadrica.model import Classifier
 from quadrica.model.data.dataset import Dataset
 from quadrica.model.estimation.estimator import Estimator, estimate_classes
+from quadrica.model.estimation.validation.cross_validation import summarise_held_out
 from quadrica.model.estimation.validation.influence import bound_score_change
+from quadrica.model.estimation.validation.leave_one_out import evaluate_leave_one_out
 from quadrica.model.progress import ignore_progress
 from quadrica.model.stats.cases import CASES
 
@@ -88,10 +90,11 @@ def test_screened_leave_one_out_equals_literal_refits(case, estimator):
     for costs in (1 - np.eye(3), GENERAL_COSTS / 10 + 10 * (1 - np.eye(3))):
         risks = softmax(full_scores, axis=1) @ costs
         closest = np.argsort(np.diff(np.sort(risks)[:, :2]).ravel())[:40]
-        actions = decide_leave_one_out(estimate, case, model.replace(costs=costs), ignore_progress)
+        result = evaluate_leave_one_out(estimate, case, model.replace(costs=costs), ignore_progress)
+        actions = result.actions
         changed = np.flatnonzero(actions != risks.argmin(axis=1))
         assert changed.size
-        training = cross_validate_estimate(estimate, case, model.replace(costs=costs)).training
+        training = summarise_held_out(data, model.replace(costs=costs), result, ignore_progress).training
         assert np.array_equal(training.ravel(), np.bincount(3 * labels + risks.argmin(axis=1), minlength=9))
         for row in {*range(6), *closest, *changed[:20]}:
             scores = refit_log_joint(
@@ -109,7 +112,8 @@ def test_screening_keeps_the_row_whose_omission_is_singular():
     estimate = estimate_classes(data, Estimator())
     model = Classifier(data.moments.means, estimate.covariances, [1, 1, 1e-9])
     assert bound_score_change(data, model.classes.scores) < 1
-    assert decide_leave_one_out(estimate, CASES[4], model, ignore_progress) is None
+    result = evaluate_leave_one_out(estimate, CASES[4], model, ignore_progress)
+    assert np.flatnonzero(result.is_singular).tolist() == [0, 1, 2]
 
 
 @pytest.mark.parametrize("row_count", [10, POINT_COUNT])

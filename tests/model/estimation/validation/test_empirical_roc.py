@@ -9,7 +9,7 @@ from scene_builders import build_scene_from_arrays
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.metrics import roc_auc_score, roc_curve
 
-from quadrica.model.analysis.validation import cross_validate_scene
+from quadrica.model.analysis.results import Results
 from quadrica.model.document import edits
 from quadrica.model.estimation.validation.empirical_roc import PairRanks, compute_auc_interval
 
@@ -20,7 +20,7 @@ def test_ties_count_half_and_give_the_curve_of_scikit_learn():
     scores = generator.integers(0, 4, 900) + 1.0 * is_positive
     ranks = PairRanks(is_positive)
     ranks.compare_rows(np.arange(900), scores)
-    curve, (false_rates, true_rates, _) = ranks.build_curve(), roc_curve(is_positive, scores)
+    curve, (false_rates, true_rates, _) = ranks.build_curve((270, 630)), roc_curve(is_positive, scores)
     area = np.trapezoid(curve.true_positive_rates, curve.false_positive_rates)
     assert (curve.auc, area) == approx((roc_auc_score(is_positive, scores),) * 2)
     assert curve.true_positive_rates[1::2] == approx(
@@ -31,7 +31,7 @@ def test_ties_count_half_and_give_the_curve_of_scikit_learn():
 def test_tied_marker_has_the_auc_of_its_table():
     # P(1 | b)·P(0 | a) + ½·P(tie) = 0.6·0.7 + ½·(0.4·0.7 + 0.6·0.3)
     values, labels = np.repeat([[0.0], [1], [0], [1]], [7, 3, 4, 6], axis=0), np.repeat([0, 1], 10)
-    assert cross_validate_scene(build_scene_from_arrays(values, labels, case=3)).roc.auc == approx(0.65)
+    assert Results(build_scene_from_arrays(values, labels, case=3)).held_out_rocs[1].auc == approx(0.65)
 
 
 @pytest.mark.parametrize("positive_index", [0, 1])
@@ -47,7 +47,7 @@ def test_few_rows_equal_literal_leave_pair_out(positive_index):
     scene = edits.set_rule(
         build_scene_from_arrays(values, labels, divisor="n"), positive_index=positive_index
     )
-    assert cross_validate_scene(scene).roc.auc == approx(
+    assert Results(scene).held_out_rocs[scene.rule.positive_index].auc == approx(
         np.mean(list(map(is_ordered, product(range(9), range(9, 16)))))
     )
 
@@ -56,7 +56,7 @@ def test_few_rows_equal_literal_leave_pair_out(positive_index):
 def test_discrete_noise_has_an_auc_near_one_half(row_count):
     generator = np.random.default_rng(2)
     values, labels = generator.integers(0, 2, (row_count, 1)) * 1.0, np.arange(row_count) % 2
-    low, high = cross_validate_scene(build_scene_from_arrays(values, labels, case=3)).roc.interval
+    low, high = Results(build_scene_from_arrays(values, labels, case=3)).held_out_rocs[1].interval
     assert 0.38 < low < 0.5 < high < 0.62
 
 

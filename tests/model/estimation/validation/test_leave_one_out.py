@@ -8,6 +8,7 @@ from scipy.stats import multivariate_normal
 
 from quadrica.model.data.dataset import Dataset
 from quadrica.model.estimation.estimator import Estimator, estimate_classes
+from quadrica.model.estimation.validation.leave_one_out import evaluate_leave_one_out
 from quadrica.model.progress import ignore_progress
 from quadrica.model.stats.cases import CASES
 
@@ -45,6 +46,8 @@ def test_leave_one_out_posteriors_equal_literal_refits(case, pooling, shrinkage)
             for row in range(28)
         ]
     )
-    arguments = estimate_classes(data, estimator), case, model, ignore_progress
-    assert compute_leave_one_out_posteriors(*arguments) == pytest.approx(expected, abs=1e-10)
-    assert decide_leave_one_out(*arguments).tolist() == expected.argmax(axis=1).tolist()
+    result = evaluate_leave_one_out(
+        estimate_classes(data, estimator), case, model, ignore_progress, keeps_scores=True
+    )
+    assert result.compute_posteriors(np.log(model.priors)) == pytest.approx(expected, abs=1e-10)
+    assert result.actions.tolist() == expected.argmax(axis=1).tolist()

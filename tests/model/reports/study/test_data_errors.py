@@ -49,11 +49,11 @@ def test_test_rows_have_their_own_rates_and_standard_error():
     assert re.search(r"test risk is \S+ \(standard error (\S+)\)", text)[1] == f"{standard_error:.2g}"
 
 
-def test_feature_that_varies_in_one_row_is_named():
+def test_row_that_cannot_be_left_out_is_named():
     text = format_text(
         describe_row_errors(Results(fit_scene(np.column_stack([X[:, :2], np.arange(len(X)) == 7]))))
     )
-    assert '"f2" varies in one row only' in text
+    assert "a class is empty or singular without it: Row 8." in text
     assert "n/a is not compared" in text
 
 
@@ -62,7 +62,7 @@ def test_row_table_and_roc_agree_with_the_folds_after_a_choice():
     scene = fit_scene(noise, select="stepwise")
     (true_negatives, false_positives), (false_negatives, true_positives) = cross_validate_scene(
         scene
-    ).ten_fold
+    ).held_out
     diagnostics = diagnose_rows(scene)
     assert diagnostics.filter_counts["wrong"] == false_positives + false_negatives
     assert ((diagnostics.posteriors < 0.5) == diagnostics.is_wrong).all()

@@ -1,5 +1,7 @@
 """Statements about fitted rows claim no more than the rows show."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -11,6 +13,7 @@ from quadrica.model import Classifier, fit
 from quadrica.model.analysis.results import Results
 from quadrica.model.document import edits
 from quadrica.model.document.edits import set_priors
+from quadrica.model.estimation.validation.rates import Counts
 from quadrica.model.reports.report import build_fit_report, describe_boundaries, describe_errors
 from quadrica.model.reports.study.statistics import describe_assumptions, describe_canonical_analysis
 from quadrica.model.reports.writers.text import format_text
@@ -32,11 +35,12 @@ def test_headline_ignores_a_class_with_no_prior():
 
 def test_rates_are_weighted_by_the_priors():
     confusion, priors = np.array([[90, 10], [20, 180]]), np.array([0.95, 0.05])
-    precision = compute_class_rates(confusion, priors)[1].precision
+    counts = Counts(confusion, priors, confusion.sum(axis=1), 300)
+    precision = counts.class_rates[1].precision
     assert precision.value == approx(0.05 * 0.9 / (0.05 * 0.9 + 0.95 * 0.1))
     assert precision.interval[0] < precision.value < precision.interval[1] < 0.6
-    assert compute_class_rates(confusion)[1].precision.value == approx(180 / 190)
-    assert compute_error_rate(confusion, np.array([1, 2]) / 3).interval == approx(
+    assert replace(counts, priors=None).class_rates[1].precision.value == approx(180 / 190)
+    assert replace(counts, priors=np.array([1, 2]) / 3).error_rate.interval == approx(
         stats.binomtest(30, 300).proportion_ci(method="wilson")
     )
 

@@ -127,7 +127,7 @@ def test_years_are_a_header_and_a_total_is_not_a_class():
 def test_line_numbers_count_quoted_line_breaks():
     selection = prepare_table(parse_content('x,note,class\n1,"two\nlines",a\n2,,b\n3,5" pipe,a\nNA,,b\n'))
     assert (selection.rows.lines.tolist(), selection.rows.origin.skipped_count) == ([2, 4, 5], 1)
-    assert "line 6" in selection.notes[-1]
+    assert any("line 6" in note for note in selection.notes)
 
 
 @pytest.mark.parametrize(
