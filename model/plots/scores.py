@@ -23,6 +23,8 @@ from .layers.boundaries import build_boundary
 from .two_class import check_two_classes, find_score_thresholds, set_operating_point
 
 BIN_COUNT = 96
+MAX_MARGIN = 1.5
+"""The default limits extend beyond the narrower class and Λ = 0 by at most this many times their span."""
 MAX_LOG_ODDS = 12
 """Beyond this a posterior threshold is too near 0 or 1 to type, so a drag sets the false positive rate."""
 
@@ -36,6 +38,14 @@ def _find_support(form: QuadraticForm) -> tuple[float, float]:
         return -math.inf, math.inf
     extremum = form.constant - float((linear**2 / (4 * squares)).sum())
     return (extremum, math.inf) if squares[0] > 0 else (-math.inf, extremum)
+
+
+def _compute_robust_peak(x: Floats, y: Floats) -> float:
+    """Return the level that the density `y` at `x` exceeds with probability 0.1, to ignore a spike."""
+    masses = (y[1:] + y[:-1]) * np.diff(x)
+    if not masses.sum() > 0:
+        return float(y.max(initial=1e-90))
+    return float(np.quantile(np.maximum(y[1:], y[:-1]), 0.9, weights=masses, method="inverted_cdf"))
 
 
 class ScoresPlot(Plot):
@@ -71,6 +81,24 @@ class ScoresPlot(Plot):
         ]
 
     @cached_property
+    def _default_range(self) -> tuple[float, float]:
+        """The limits of Λ. They crop a class so wide that it would hide the other, but not a threshold."""
+        narrow = min(self._score_ranges, key=lambda interval: interval[1] - interval[0])
+        start, stop = min(narrow[0], 0), max(narrow[1], 0)
+        margin, full_span = MAX_MARGIN * (stop - start), float(np.ptp(self._score_ranges))
+        low = max(float(np.min(self._score_ranges)), start - margin)
+        high = min(float(np.max(self._score_ranges)), stop + margin)
+        minimum, maximum = _find_support(self._curve.negative)
+        padding = 0.05 * (min(high, maximum) - max(low, minimum))
+        low, high = max(low, minimum - padding), min(high, maximum + padding)
+        for threshold in find_score_thresholds(self.model)[0]:
+            if low - 2 * full_span < threshold < low:
+                low = threshold - 0.05 * (high - threshold)
+            elif high < threshold < high + 2 * full_span:
+                high = threshold + 0.05 * (threshold - low)
+        return low, high
+
+    @cached_property
     def _densities(self) -> list[tuple[Floats, Floats]]:
         """The curves of the negative and the positive class. They drop to 0 at an extremum of the score."""
         minimum, maximum = _find_support(self._curve.negative)
@@ -84,6 +112,10 @@ class ScoresPlot(Plot):
                 np.linspace(start, stop, BIN_COUNT + 1),
                 outer[(outer < start - margin) | (outer > stop + margin)],
             )
+            first, last = np.clip(self._default_range, start, stop)
+            if 0 < last - first < 0.8 * (stop - start):  # a cropped class needs its bins where it is visible
+                is_outside = (edges < first - margin) | (edges > last + margin)
+                edges = np.union1d(np.linspace(first, last, BIN_COUNT + 1), edges[is_outside])
             masses = np.maximum(-np.diff(form.compute_survival(edges)), 0)
             x, y = (edges[1:] + edges[:-1]) / 2, masses / np.diff(edges)
             if low == minimum:
@@ -94,9 +126,10 @@ class ScoresPlot(Plot):
         return densities
 
     def get_limits(self, aspect: float) -> ViewLimits:
-        lower_peak, higher_peak = sorted(float(y.max(initial=1e-90)) for _, y in self._densities)
+        higher_peak = max(float(y.max(initial=1e-90)) for _, y in self._densities)
+        lower_peak = min(_compute_robust_peak(x, y) for x, y in self._densities)
         top = 1.1 * min(higher_peak, 8 * lower_peak)  # a spike must not flatten the other class
-        low, high = float(np.min(self._score_ranges)), float(np.max(self._score_ranges))
+        low, high = self._default_range
         return ViewLimits(low, max(high, low + 1e-9 * abs(low)), 0, top)
 
     def _get_line_style(self, class_index: int) -> Polylines:
