@@ -11,12 +11,16 @@ from ..classifier import Classifier
 from ..classifier_inputs import check_class_count, generate_names, validate_priors
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..formatting import format_count
+from ..formatting import format_count, format_list, quote_text
 from ..limits import MAX_CLASSES, check_limit
 from ..rules.families import parse_rule_name
 from ..rules.spec import RuleSpec, validate_costs
 from .fitting import FitResult, Problem, fit_rows
 from .procedure import Procedure, check_candidate_count, parse_procedure
+
+
+def _is_nan(value: object) -> bool:
+    return not isinstance(value, str) and str(value) in ("nan", "<NA>", "NaT")
 
 
 def _encode_labels(y: Any, row_count: int) -> tuple[Array, Array]:
@@ -42,10 +46,40 @@ def _encode_labels(y: Any, row_count: int) -> tuple[Array, Array]:
                 check_limit(len(np.unique(y)), MAX_CLASSES, "different labels")
             codes += (y == y[first]) * np.uint8(len(first_rows))
         labels, codes = y[first_rows if codes[first] else [first]], codes - np.uint8(1)
-    if any(str(label) in ("nan", "<NA>", "NaT") and not isinstance(label, str) for label in labels):
+    if any(map(_is_nan, labels)):
         raise InputError("y has a missing label. Drop those rows, or give them a label.")
     order = np.argsort(labels if len(set(map(type, labels))) == 1 else labels.astype(str))
     return labels[order], np.argsort(order).astype(np.uint8)[codes]
+
+
+def _check_columns(X: Any, names: tuple[str, ...]) -> None:
+    """Raise InputError that names the columns of `X` with text or, if there are none, with missing values."""
+    try:
+        cells = np.asarray(X, dtype=object)
+    except ValueError:
+        return
+    if cells.ndim != 2:
+        return
+    text_columns, incomplete_columns = [], []
+    for name, column in zip(names or generate_names("x", cells.shape[1]), cells.T.tolist()):
+        present = [value for value in column if not (value is None or _is_nan(value))]
+        try:
+            np.array([value for value in present if isinstance(value, str)], float)
+        except ValueError:
+            text_columns.append(quote_text(name))
+        if len(present) < len(column):
+            incomplete_columns.append(quote_text(name))
+    if text_columns:
+        raise InputError(
+            f"X has text in {format_count(len(text_columns), 'column')}: {format_list(text_columns)}. "
+            "Pass only the numeric columns, or use quadrica.fit_table(frame, label=...), which selects them."
+        ) from None
+    if incomplete_columns:
+        raise InputError(
+            f"X has missing values (NaN) in {format_count(len(incomplete_columns), 'column')}: "
+            f"{format_list(incomplete_columns)}. Remove those rows from X and y, as frame.dropna() does, or "
+            "use quadrica.fit_table(frame, label=...), which omits them."
+        ) from None
 
 
 def fit_arrays(
@@ -58,14 +92,19 @@ def fit_arrays(
     column_names: Iterable[object],
 ) -> tuple[Classifier, FitResult]:
     """Return the classifier that `fit` describes, and the result that it was built from."""
-    values = as_finite_array(X, "X")
+    columns = tuple(map(str, column_names))
+    try:
+        values = as_finite_array(X, "X")
+    except InputError:
+        _check_columns(X, columns)
+        raise
     if values.ndim != 2 or not values.size:
         raise InputError("X must have a row for each sample and a column for each feature.")
     check_candidate_count(values.shape[1], procedure.is_stepwise)
     labels, codes = _encode_labels(y, len(values))
     check_class_count(len(labels))
     names = tuple(map(str, labels))
-    columns = tuple(map(str, column_names)) or generate_names("x", values.shape[1])
+    columns = columns or generate_names("x", values.shape[1])
     data = Dataset(values, codes, len(labels))
     spec = RuleSpec(parse_rule_name(rule), None if costs is None else validate_costs(costs, names))
     problem = Problem(
