@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
 from typing import Any, overload
+
+import numpy as np
 
 from quadrica.model.api.figure_options import (
     PageOptions,
@@ -24,6 +27,7 @@ lazy from ..rendering.application import use_qt
 lazy from ..rendering.export import build_figure, encode_figure, get_file_format
 lazy from ..rendering.matplotlib_axes import draw_scene
 
+INSTALL_HINT = ' Install matplotlib with: pip install "quadrica[matplotlib]"'
 MAX_INLINE_WIDTH = 960
 """In CSS pixels."""
 
@@ -104,10 +108,15 @@ def plot_scene(
 
 
 def _check_axes(ax: object, options: dict[str, Any]) -> None:
+    if isinstance(ax, np.ndarray | list | tuple):
+        element = "axes[0, 0]" if getattr(ax, "ndim", 1) == 2 else "axes[0]"
+        raise InputError(
+            f"ax has the type {type(ax).__name__}. Give one 2-D matplotlib Axes, such as ax={element}."
+        )
     if getattr(ax, "name", None) != "rectilinear":
         raise InputError(
-            f"ax has the type {type(ax).__name__}. Give one 2-D matplotlib Axes, as plt.subplots() returns. "
-            'Install matplotlib with: pip install "quadrica[matplotlib]"'
+            f"ax has the type {type(ax).__name__}. Give one 2-D matplotlib Axes, such as ax in "
+            f"figure, ax = plt.subplots().{'' if find_spec('matplotlib') else INSTALL_HINT}"
         )
     if options.get("beside") is not None:
         raise InputError("One Axes holds one plot, so beside does not apply. Call plot_scene for each Axes.")

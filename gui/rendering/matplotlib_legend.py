@@ -2,7 +2,7 @@
 
 import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import matplotlib
@@ -22,6 +22,17 @@ from .matplotlib_artists import LITERAL_TEXT, ArtistConverter
 MAX_LEGEND_ROWS, MAX_LEGEND_ENTRIES = 8, 24
 MAX_LABEL_LENGTH, CAPTION_LINE_LENGTH = 60, 36
 """In characters."""
+MAX_AREA_FRACTION = 0.2
+"""A legend that covers more of its axes is made compact."""
+COMPACT_OPTIONS: frozendict[str, Any] = frozendict(
+    fontsize="xx-small",
+    title_fontsize="xx-small",
+    labelspacing=0.25,
+    borderpad=0.3,
+    borderaxespad=0.3,
+    handletextpad=0.5,
+    columnspacing=0.8,
+)
 
 
 class LegendHandle(Line2D):
@@ -74,15 +85,46 @@ def add_legend(ax: Axes, entries: Sequence[LegendEntry], font_size: float, capti
     if not (handles or caption):
         return
     size = matplotlib.rcParams["legend.fontsize"]
-    legend = ax.legend(
+    # The default size would cover much of a panel.
+    options = {"fontsize": "small" if size == "medium" else size, "title_fontsize": "x-small"}
+    title = escape_control_characters(caption)
+    legend = _create_legend(
+        ax,
         handles or [LegendHandle(LegendEntry([], 0, ""), font_size)],
-        [""] * max(len(handles), 1),  # the texts are set below, where a leading "_" or a "$" means nothing
-        ncols=max(1, math.ceil(len(handles) / MAX_LEGEND_ROWS)),
-        title=textwrap.fill(escape_control_characters(caption), CAPTION_LINE_LENGTH),
-        fontsize="small" if size == "medium" else size,  # the default would cover much of a panel
-        title_fontsize="x-small",
+        textwrap.fill(title, CAPTION_LINE_LENGTH),
+        math.ceil(max(len(handles), 1) / MAX_LEGEND_ROWS),
+        options,
+    )
+    if (
+        size == "medium"
+        and handles
+        and math.prod(legend.get_window_extent().size) > MAX_AREA_FRACTION * math.prod(ax.bbox.size)
+    ):
+        # A wide, flat legend fits in the margin that the limits leave around the classes.
+        for column_count in range(min(len(handles), 4), 0, -1):
+            legend = _create_legend(
+                ax,
+                handles,
+                textwrap.fill(title, 2 * CAPTION_LINE_LENGTH if column_count > 1 else CAPTION_LINE_LENGTH),
+                column_count,
+                COMPACT_OPTIONS,
+            )
+            if legend.get_window_extent().width < 0.95 * ax.bbox.width:
+                break
+
+
+def _create_legend(
+    ax: Axes, handles: list[LegendHandle], title: str, column_count: int, options: Mapping[str, Any]
+) -> Legend:
+    legend = ax.legend(
+        handles,
+        [""] * len(handles),  # the texts are set below, where a leading "_" or a "$" means nothing
+        ncols=column_count,
+        title=title,
         alignment="left",
+        **options,
     )
     legend.get_title().set(**LITERAL_TEXT)
     for text, handle in zip(legend.get_texts(), handles):
         text.set(text=handle.get_label(), **LITERAL_TEXT)
+    return legend
