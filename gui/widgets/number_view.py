@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from quadrica.model.formatting import format_number
-from quadrica.model.io.literals.number_literals import format_exact
+from quadrica.model.io.literals.number_literals import format_exact, format_simplified
 
 from ..theme import Role, em_to_pixels
 from .font_metrics import get_font_metrics
@@ -33,7 +33,7 @@ _TEXT_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
 @lru_cache(maxsize=4096)
 def format_cell_number(value: float, max_characters: int) -> str:
     """Return the most precise text of `value` that fits in `max_characters`, or else the shortest."""
-    exact = format_exact(value).replace("-", "−")
+    exact = format_simplified(value).replace("-", "−")
     shortest = re.sub(r"e\+?(-?)0*", r"e\1", f"{value:.0e}").replace("-", "−")
     options = [format_number(value, digits) for digits in (5, 4, 3, 2, 1)]
     if "/" not in exact or len(exact.lstrip("−")) <= 4:  # 1/3 was typed; 239/18 is a fitted mean

@@ -126,3 +126,13 @@ def format_exact(value: float) -> str:
         if fraction.numerator / fraction.denominator == value:
             return str(fraction)
     return text
+
+
+def format_simplified(value: float) -> str:
+    """As `format_exact`, but a `value` within rounding error of a simple fraction becomes that fraction."""
+    text = repr(float(value) + 0.0).removesuffix(".0")
+    if len(text) > 12 and abs(value) < 100:
+        nearest = float(Fraction(value).limit_denominator(100))
+        if abs(nearest - value) <= 1e-14 * abs(value):
+            return format_exact(nearest)
+    return text
