@@ -63,7 +63,8 @@ class SlideView(QWidget):
 
     def _get_report_inputs(self) -> object:
         store = self.store
-        return store.scene.classifier, store.view.compare, self._get_report_panels()
+        scene, panels = store.scene, self._get_report_panels()
+        return scene.classifier, store.view.compare, panels, scene.points if "parameters" in panels else ()
 
     def _create_report_job(self) -> Job[list[Block]]:
         scene, panels = replace(self.store.scene, view=self.store.view), self._get_report_panels()
@@ -98,7 +99,8 @@ class SlideView(QWidget):
             self.answer.setText("" if document.question else DEFAULT_QUESTION)
         else:
             self.answer.setText("" if point is None else format_verdict(store.scene, point, brief=True))
-        is_crowded = {"parameters", "equation"} <= store.view.panels and len(store.scene.classes) > 2
+        has_many_lines = len(store.scene.classes) > 2 or store.scene.rule.has_costs
+        is_crowded = {"parameters", "equation"} <= store.view.panels and has_many_lines
         set_font_size(self.sidebar, (0.76 if is_crowded else 0.88) * self._font_size)
         self.sliders.setVisible("sliders" in store.view.panels)
         self.sidebar.setVisible(bool(store.view.panels))

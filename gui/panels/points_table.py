@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 
 from quadrica.model.analysis.points import PointResult, classify_points
 from quadrica.model.document import edits
-from quadrica.model.document.scene import format_point_name
+from quadrica.model.document.point_names import format_point_name
 from quadrica.model.errors import InputError
 from quadrica.model.formatting import format_number
 from quadrica.model.io.literals.matrix_literals import parse_points
@@ -117,7 +117,7 @@ class PointsTable(NumberTable):
 
     def get_heading(self, section: int, is_column: bool) -> str:
         if not is_column:
-            return format_point_name(section)
+            return format_point_name(self.store.scene, section)
         return "".join(column.heading for column in self.columns[section : section + 1])
 
     def is_editable(self, row: int, column: int) -> bool:

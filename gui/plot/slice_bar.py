@@ -8,7 +8,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QScrollBar, QWidget
 
 from quadrica.model.document import edits
-from quadrica.model.document.scene import format_point_name
+from quadrica.model.document.point_names import format_point_name
 from quadrica.model.errors import InputError
 from quadrica.model.geometry.viewport import Viewport, validate_view_limits
 
@@ -115,7 +115,13 @@ class SliceBar(QWidget):
         store.subscribe(self, lambda: store.scene.features, self._update_features)
         store.subscribe(
             self,
-            lambda: (store.scene.features, store.view.axes, store.view.projection, store.view.point),
+            lambda: (
+                store.scene.features,
+                store.scene.names,
+                store.view.axes,
+                store.view.projection,
+                store.view.point,
+            ),
             self._update_view_controls,
         )
         store.subscribe(
@@ -144,7 +150,7 @@ class SliceBar(QWidget):
         target = (
             "the slice"
             if view.point is None
-            else f"point {format_point_name(view.point)}, and the slice with it"
+            else f"point {format_point_name(self.store.scene, view.point)}, and the slice with it"
         )
         self.hint.setText(f"Sliding moves {target}.")
         self._update_coordinates()

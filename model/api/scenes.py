@@ -12,6 +12,7 @@ import numpy as np
 from ..classifier import Classifier
 from ..data.origin import TableSplit
 from ..document import edits
+from ..document.assumed_covariance import ASSUMED_COVARIANCE_NOTE, check_covariance_known
 from ..document.fit import Fit, FitState
 from ..document.palette import COLOURS, MARKERS
 from ..document.scene import ClassSpec, Scene, validate_names
@@ -27,12 +28,6 @@ lazy from .estimators import convert_estimator
 type FilePath = str | os.PathLike[str]
 type SceneLike = Scene | Classifier | FilePath | Any
 """The last is a fitted estimator; its type is not imported."""
-
-INCOMPLETE_COVARIANCE_NOTE = (
-    "The regions and posteriors are those of the estimator, but its svd solver did not keep the whole "
-    "covariance. The rest is assumed, so the ellipses are hidden, and marginals and distances are not the "
-    'data\'s. To get them, fit with solver="lsqr".'
-)
 
 
 def convert_path(value: object, name: str) -> Path:
@@ -123,5 +118,8 @@ def make_scene(
     view = View().restrict_to_sizes(len(scene.features), len(scene.points))
     if not is_complete:
         view = replace(view, layers=frozenset(LAYERS) - {"ellipses"})
-        note = f"{note}\n{INCOMPLETE_COVARIANCE_NOTE}".strip()
-    return replace(scene, view=view, title=str(title), note=str(note), question=str(question))
+        note = f"{note}\n{ASSUMED_COVARIANCE_NOTE}".strip()
+    scene = replace(scene, view=view, title=str(title), note=str(note), question=str(question))
+    if np.isnan(scene.point_array).any():
+        check_covariance_known(scene, "A test point with a missing feature")
+    return scene

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..arrays import Floats
-from ..document.scene import format_point_name
+from ..document.assumed_covariance import has_assumed_covariance
+from ..document.point_names import format_point_name
 from ..formatting import format_list
 from ..geometry.ellipses import compute_mass_within
 from ..geometry.projection import compute_separation_shares
@@ -67,7 +68,9 @@ class RegionsPlot(FeatureSpacePlot):
 
     @property
     def _shows_loadings(self) -> bool:
-        return self.projection.kind == "fisher" and self.scene.is_estimate and "legend" in self.view.layers
+        return (
+            self.projection.kind == "fisher" and self.scene.is_estimate and "legend" in self.view.layers
+        ) and not has_assumed_covariance(self.scene)
 
     def build_artists(self, viewport: Viewport) -> list[Artist]:
         artists = super().build_artists(viewport)
@@ -110,7 +113,9 @@ class RegionsPlot(FeatureSpacePlot):
         hidden = [index for index in range(len(features)) if index not in projection.axes]
         index = self.view.point
         is_on_point = index is not None and None not in self.scene.points[index]
-        point = f" through {format_point_name(index)}" if index is not None and is_on_point else ""
+        point = (
+            f" through {format_point_name(self.scene, index)}" if index is not None and is_on_point else ""
+        )
         captions = [
             Caption(f"Slice{point} at {projection.format_slice(hidden)}. Hollow marks lie off the plane.")
         ]

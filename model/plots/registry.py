@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..cache import Cache
+from ..document.assumed_covariance import check_plot_determined
 from ..document.scene import Scene
 from ..document.view import View
 from ..errors import InputError
@@ -53,9 +54,10 @@ PLOT_TYPES = frozendict(
 
 def create_plot(name: str, scene: Scene, view: View, style: Style, cache: Cache | None = None) -> Plot:
     """Return the plot `name` of `scene`, or raise InputError if it does not apply."""
-    plot_class = PLOT_TYPES[parse_keyword(name, PLOT_TYPES, "plot")].get_class(scene)
-    plot = plot_class(scene, view, style, cache or Cache())
+    name = parse_keyword(name, PLOT_TYPES, "plot")
+    plot = PLOT_TYPES[name].get_class(scene)(scene, view, style, cache or Cache())
     plot.check_applicable()
+    check_plot_determined(name, scene, view)
     return plot
 
 

@@ -228,7 +228,7 @@ class SpacePlot(BoxPlot):
                 suffixes = [f": {self.model.action_names[action][:20]}" for action in actions]
         is_hollow = np.zeros(len(points), bool)
         return artists + build_crosses(
-            pixels[count:], is_hollow, style, style.background_colour, opacities[count:], suffixes
+            self.scene, pixels[count:], is_hollow, style, style.background_colour, opacities[count:], suffixes
         )
 
     def build_box_content(self, view: BoxView) -> list[Artist]:

@@ -175,7 +175,11 @@ class SurfacePlot(BoxPlot):
                 colour,
             ),
             *build_crosses(
-                pixels, projection.is_off_plane(self.scene.point_array), style, style.background_colour
+                self.scene,
+                pixels,
+                projection.is_off_plane(self.scene.point_array),
+                style,
+                style.background_colour,
             ),
         ]
 

@@ -31,7 +31,8 @@ def typeset_error(rate: ErrorRate) -> Math:
     return typeset_probability(rate.value, 6, _count_decimals(rate))
 
 
-def _typeset_risk(rate: ErrorRate) -> Math:
+def typeset_risk(rate: ErrorRate) -> Math:
+    """Return the risk with the digits that its uncertainty supports."""
     digits = 3 if rate.is_sampled else min(adjust_digits(5), _count_decimals(rate))
     return Math(format_number(rate.risk, digits))
 
@@ -52,7 +53,7 @@ def _tabulate_rules(performance: Performance) -> TableBlock:
         "Error": lambda rate: typeset_error(rate) if rate.is_final else f"≈ {rate.value:.3f}"
     }
     if model.spec.has_costs:
-        columns["Risk"] = _typeset_risk
+        columns["Risk"] = typeset_risk
     rows: list[list[Cell]] = [["Rule", *columns]]
     for name, title in RULE_TITLES.items():
         rate = performance.rates.get(name)
@@ -100,7 +101,7 @@ def describe_performance(performance: Performance, brief: bool = False) -> list[
     if model.reject_cost is not None:
         values += [", rejects ", typeset_probability(rate.reject_rate)]
     if has_costs:
-        values += [", risk ", _typeset_risk(rate)]
+        values += [", risk ", typeset_risk(rate)]
     criterion = f"{point.title}, " if (point := model.spec.operating_point) else ""
     if is_estimate:
         title = Paragraph(("Model-implied error ", *values), "heading")

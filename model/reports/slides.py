@@ -1,6 +1,7 @@
 """The few numbers that fit beside a plot in large type, or under it in a hand-out."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from ..analysis.pairs import list_pairs
 from ..document.scene import Scene
@@ -20,14 +21,15 @@ from .blocks import (
     typeset_number,
     typeset_probability,
 )
-from .performance import typeset_error
+from .performance import typeset_error, typeset_risk
 from .working.discriminants import ClassQuantity, tabulate_classes
-from .working.equations import describe_boundary, describe_intervals
-from .working.givens import describe_givens
+from .working.equations import describe_boundary, describe_intervals, describe_reject_region
+from .working.givens import describe_decision, describe_givens, describe_points
 from .working.solution import format_verdict
 
 ANSWER_PANELS = frozenset({"equation", "error"})
 MAX_PAIRS = 3
+MAX_SLIDE_POINTS = 6
 MAX_VERDICTS = 26
 MAX_LINE_LENGTH = 1_500
 MAX_LISTED_SIZE = 4
@@ -42,24 +44,31 @@ def get_slide_title(scene: Scene) -> str:
     return scene.title or f"Classes in {scene.case.title}"
 
 
+def _remove_remarks(blocks: list[Block]) -> list[Block]:
+    return [block for block in blocks if not (isinstance(block, Paragraph) and block.tone == "muted")]
+
+
 def _describe_equations(scene: Scene, brief: bool = False) -> list[Block]:
     model, pairs = scene.classifier, list_pairs(len(scene.classes))
-    blocks = describe_intervals(model) or [
-        block
-        for pair in pairs[:MAX_PAIRS]
-        for block in describe_boundary(model, pair, brief)
-        if not (isinstance(block, Paragraph) and block.tone == "muted")
-    ]
-    if len(pairs) > MAX_PAIRS and len(scene.features) > 1:
+    if intervals := describe_intervals(model):
+        return intervals
+    reject_blocks = _remove_remarks(describe_reject_region(model))
+    if any(isinstance(block, Paragraph) and block.tone == "strong" for block in reject_blocks):
+        return reject_blocks  # its boundaries enclose that of the two classes, which decides nothing
+    blocks = _remove_remarks(
+        [block for pair in pairs[:MAX_PAIRS] for block in describe_boundary(model, pair, brief)]
+    )
+    if len(pairs) > MAX_PAIRS:
         blocks.append(Paragraph(f"The first {MAX_PAIRS} of {len(pairs):,} pairs.", "muted"))
-    return blocks
+    return [*blocks, *reject_blocks]
 
 
 def _describe_errors(scene: Scene, progress: Progress) -> list[Block]:
     blocks: list[Block] = [make_heading("Model-implied error" if scene.is_estimate else "True error")]
     for name in dict.fromkeys(filter(None, (scene.rule.name, scene.view.compare))):
         rate = scene.classifier.error(name, progress)
-        blocks.append(Paragraph((f"{RULE_TITLES[name]}: ", typeset_error(rate))))
+        risk = (", risk ", typeset_risk(rate)) if scene.rule.has_costs else ()
+        blocks.append(Paragraph((f"{RULE_TITLES[name]}: ", typeset_error(rate), *risk)))
         if scene.rule.reject_cost is not None and name == scene.rule.name:
             blocks.append(Paragraph(("Rejected: ", typeset_probability(rate.reject_rate))))
     return blocks
@@ -81,7 +90,17 @@ def _describe_parameters(scene: Scene) -> list[Block]:
         row[0] = abbreviate_name(str(row[0]))
     if omitted := " and ".join(title for title, _ in columns[count:]):
         notes.append(Paragraph(f"With {feature_count} features, there is no room for {omitted}.", "muted"))
-    return [table, *notes]
+    if scene.rule.costs and len(scene.classes) > MAX_BRIEF_ORDER:
+        notes.append(
+            Paragraph(f"With {len(scene.classes)} classes, there is no room for the costs.", "muted")
+        )
+        scene = replace(scene, rule=replace(scene.rule, costs=None))
+    return [
+        table,
+        *notes,
+        *describe_decision(scene, abbreviate_name),
+        *describe_points(scene, MAX_SLIDE_POINTS if feature_count <= 2 * MAX_BRIEF_ORDER else 1),
+    ]
 
 
 def abbreviate_name(name: str) -> str:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu
 
 from quadrica.model.arrays import Floats
 from quadrica.model.document import edits
-from quadrica.model.document.scene import format_point_name
+from quadrica.model.document.point_names import format_point_name
 from quadrica.model.errors import InputError
 from quadrica.model.plotting.artists import Artist, Label, Polylines
 
@@ -235,7 +235,7 @@ class ClassTool(NavigationTool):
             edit = partial(edits.remove_points, indices=[handle.index])
             add_action(
                 menu,
-                f"Delete point {format_point_name(handle.index)}",
+                f"Delete point {format_point_name(store.scene, handle.index)}",
                 lambda: store.try_edit("Delete point", edit),
             )
         elif handle and handle.kind == "mean":

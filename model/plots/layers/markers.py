@@ -7,7 +7,8 @@ import numpy as np
 
 from ...arrays import Floats, Mask
 from ...cache import Cache
-from ...document.scene import ClassSpec, format_point_name
+from ...document.point_names import format_point_name
+from ...document.scene import ClassSpec, Scene
 from ...geometry.viewport import Viewport
 from ...limits import MAX_CLASSES
 from ...plotting.artists import Artist, Label, Markers, Polylines
@@ -164,11 +165,16 @@ def build_test_points(projection: Projection, viewport: Viewport, style: Style) 
     if (scale := get_marker_scale(projection, viewport, style)) < 1:
         style = replace(style, font_size=max(scale, 0.7) * style.font_size)
     return artists + build_crosses(
-        pixels, projection.is_off_plane(projection.scene.point_array), style, label_background
+        projection.scene,
+        pixels,
+        projection.is_off_plane(projection.scene.point_array),
+        style,
+        label_background,
     )
 
 
 def build_crosses(
+    scene: Scene,
     pixels: Floats,
     is_hollow: Mask,
     style: Style,
@@ -176,7 +182,7 @@ def build_crosses(
     opacities: Floats | None = None,
     suffixes: Sequence[str] | None = None,
 ) -> list[Artist]:
-    """Return a cross for each test point at `pixels` (n, 2), except where those are NaN.
+    """Return a cross for each test point of `scene` at `pixels` (n, 2), except where those are NaN.
 
     `is_hollow` and `opacities` are (n,). Unless the points are many, each has its name and its suffix.
     """
@@ -195,7 +201,7 @@ def build_crosses(
         solid = pixels[is_visible & ~is_hollow & (levels == opacity)]
         artists.append(Markers(solid, "cross", size, foreground, background, 0.7 * style.line_width, opacity))
     for index in visible.tolist() if len(visible) <= MAX_LABELLED_POINTS else ():
-        text = format_point_name(index) + (suffixes[index] if suffixes else "")
+        text = format_point_name(scene, index) + (suffixes[index] if suffixes else "")
         candidates = build_candidates(pixels[index], 0.38 * style.font_size)
         artists.append(Label(text, candidates, foreground, 0.92 * style.font_size, False, label_background))
     return artists

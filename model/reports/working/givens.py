@@ -1,9 +1,13 @@
 """Everything that an exercise must state for its answers to follow."""
 
+from collections.abc import Callable
+
 from ...arrays import Floats
-from ...document.scene import Scene, format_point_name
+from ...document.assumed_covariance import has_assumed_covariance
+from ...document.point_names import format_point_name
+from ...document.scene import Scene
 from ...formatting import format_count, format_number
-from ...io.literals.number_literals import format_exact
+from ...io.literals.number_literals import format_simplified
 from ...rules.families import RULE_TITLES
 from ..blocks import Block, Cell, Math, Matrix, Paragraph, TableBlock
 
@@ -12,7 +16,7 @@ MAX_EXACT_LENGTH, ROUNDED_DIGITS = 12, 6
 
 def _typeset_given(value: float) -> Math:
     """Return `value` exactly if it is short enough to have been typed, and otherwise rounded."""
-    exact = format_exact(value)
+    exact = format_simplified(value)
     is_short = len(exact) <= MAX_EXACT_LENGTH
     return Math(exact.replace("-", "−") if is_short else format_number(value, ROUNDED_DIGITS))
 
@@ -39,7 +43,8 @@ def _describe_classes(scene: Scene, has_parameters: bool) -> list[Block]:
     return [TableBlock(rows)]
 
 
-def _describe_decision(scene: Scene) -> list[Block]:
+def describe_decision(scene: Scene, format_name: Callable[[str], str] | None = None) -> list[Block]:
+    """Return the case, rule, operating point and costs. With `format_name`, the cost table is narrow."""
     sentences = [f"Covariances: {scene.case.title}.", f"Rule: {RULE_TITLES[scene.rule.name]}."]
     if scene.view.compare not in (None, scene.rule.name):
         sentences.append(f"Compared with: {RULE_TITLES[str(scene.view.compare)]}.")
@@ -51,19 +56,26 @@ def _describe_decision(scene: Scene) -> list[Block]:
     if scene.rule.reject_cost is not None:
         sentences.append(f"Reject cost: {_typeset_given(scene.rule.reject_cost)}.")
     blocks: list[Block] = [Paragraph(" ".join(sentences))]
+    if has_assumed_covariance(scene):
+        blocks.insert(0, Paragraph("Part of Σ is assumed, and not fitted.", "warning"))
     if scene.rule.costs:
-        rows: list[list[Cell]] = [["", *(f"decide {name}" for name in scene.names)]]
-        for name, costs in zip(scene.names, scene.rule.costs):
-            rows.append([f"Costs if the truth is {name}", *map(_typeset_given, costs)])
+        names = list(map(format_name or str, scene.names))
+        corner, prefix = ("Cost", "truth") if format_name else ("", "Costs if the truth is")
+        rows: list[list[Cell]] = [[corner, *(f"decide {name}" for name in names)]]
+        for name, costs in zip(names, scene.rule.costs):
+            rows.append([f"{prefix} {name}", *map(_typeset_given, costs)])
         blocks.append(TableBlock(rows))
     return blocks
 
 
-def _describe_points(scene: Scene) -> list[Block]:
+def describe_points(scene: Scene, max_count: int | None = None) -> list[Block]:
+    """Return the coordinates of the test points, or of the first `max_count`."""
     texts = []
-    for index, point in enumerate(scene.points):
+    for index, point in enumerate(scene.points[:max_count]):
         coordinates = ", ".join("?" if value is None else _typeset_given(value) for value in point)
-        texts.append(f"{format_point_name(index)}\N{NBSP}=\N{NBSP}({coordinates})")
+        texts.append(f"{format_point_name(scene, index)}\N{NBSP}=\N{NBSP}({coordinates})")
+    if omitted_count := len(scene.points) - len(texts):
+        texts[-1] += f" and {omitted_count:,} more"
     return [Paragraph(f"Test point{'s' if len(texts) > 1 else ''}: {', '.join(texts)}")] if texts else []
 
 
@@ -72,4 +84,4 @@ def describe_givens(scene: Scene, has_parameters: bool = True) -> list[Block]:
 
     Without `has_parameters`, a notice replaces the means and covariances.
     """
-    return [*_describe_classes(scene, has_parameters), *_describe_decision(scene), *_describe_points(scene)]
+    return [*_describe_classes(scene, has_parameters), *describe_decision(scene), *describe_points(scene)]

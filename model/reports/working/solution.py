@@ -10,7 +10,8 @@ import numpy as np
 from ...analysis.points import PointResult, classify_points
 from ...arrays import Floats
 from ...classifier import Classifier
-from ...document.scene import Scene, format_point_name
+from ...document.point_names import format_point_name
+from ...document.scene import Scene
 from ...formatting import format_coordinate, format_list
 from ...rules.families import RULE_TITLES
 from ...rules.loss import select_least_loss
@@ -57,9 +58,8 @@ def format_verdict(scene: Scene, index: int, brief: bool = False, result: PointR
     tied = [result.model.action_names[action] for action in result.actions[1:]]
     tie = f", by a tie with {format_list(tied)}: the first class wins" if tied else ""
     decision = "rejected" if result.is_rejected else result.action_name
-    return (
-        f"{format_point_name(index)} = ({format_list(texts, 6 if brief else len(point))}) is {decision}{tie}"
-    )
+    coordinates = format_list(texts, 6 if brief else len(point))
+    return f"{format_point_name(scene, index)} = ({coordinates}) is {decision}{tie}"
 
 
 def _tabulate_steps(
@@ -210,6 +210,40 @@ def _format_criterion(result: PointResult) -> str:
     return f"{RULE_TITLES[model.rule]} rule{criterion}. {posterior}."
 
 
+def _describe_conditional_risks(model: Classifier, posteriors: Floats, columns: list[int]) -> list[Block]:
+    """Return R(decision|x) as a sum of cost·posterior for each of the decisions `columns`, and for rejection.
+
+    `posteriors` (K,) are those under the rule's matrices. A long sum has only its largest terms.
+    """
+    loss = model.spec.build_loss_matrix(len(posteriors))
+    blocks: list[Block] = [
+        Paragraph("Each expected cost is the sum, over the true classes, of cost·posterior.", "muted")
+    ]
+    if model.spec.family.constraint not in (None, FULL):
+        listed = format_list(map(typeset_number, posteriors.tolist()), MAX_BRIEF_COLUMNS)
+        blocks.append(
+            Paragraph(f"This rule uses the posteriors under its own covariances: {listed}.", "muted")
+        )
+    for action in columns:
+        costs = loss[:, action]
+        indices = np.sort(np.argsort(-np.abs(costs * posteriors), kind="stable")[:MAX_BRIEF_COLUMNS])
+        terms = [
+            f"{_typeset_factor(costs[index])}·{typeset_number(posteriors[index])}"
+            for index in indices.tolist()
+        ]
+        expression = " + ".join(terms if len(terms) == len(costs) else [*terms, "…"])
+        total = typeset_number(float(posteriors @ costs))
+        blocks.append(Paragraph((Math("R("), model.names[action], Math(f"|x) = {expression} = {total}"))))
+    if model.reject_cost is not None:
+        cost = typeset_number(model.reject_cost)
+        blocks.append(Paragraph((Math("R("), model.action_names[-1], Math(f"|x) = {cost}"))))
+    return blocks
+
+
+def _typeset_factor(value: float) -> str:
+    return f"({typeset_number(value)})" if value < 0 else typeset_number(value)
+
+
 def _describe_decision(result: PointResult, columns: list[int], squared: Floats) -> list[Block]:
     """Return the quantity that the rule compares, unless step 4 shows it, and the margin of the decision.
 
@@ -232,18 +266,16 @@ def _describe_decision(result: PointResult, columns: list[int], squared: Floats)
                 (f"The {subject}{suffix} of {names[positive]} to {names[negative]} is ", comparison, ".")
             )
         ]
+    blocks: list[Block] = []
     if not spec.family.is_probabilistic:
         quantity, values, sign = "distance", np.sqrt(squared), -1
     elif spec.has_costs:
         weights = np.exp((log_weights := scores.evaluate(result.x[:, None])[:, 0]) - log_weights.max())
-        quantity, values, sign = (
-            "expected cost",
-            weights @ spec.build_loss_matrix(len(weights)) / weights.sum(),
-            -1,
-        )
+        posteriors, loss = weights / weights.sum(), spec.build_loss_matrix(len(weights))
+        quantity, values, sign = "expected cost", posteriors @ loss, -1
+        blocks += _describe_conditional_risks(model, posteriors, columns)
     else:  # these differences keep their precision far from the means
         quantity, values, sign = "g", scores.evaluate(result.x[:, None])[:, 0], 1
-    blocks: list[Block] = []
     if quantity != "g":
         row = _typeset_row(quantity.capitalize(), values)
         blocks.append(_tabulate_steps(names, [*columns, *range(len(model.names), len(values))], action, row))
