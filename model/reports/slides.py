@@ -53,8 +53,9 @@ def _describe_equations(scene: Scene, brief: bool = False) -> list[Block]:
     if intervals := describe_intervals(model):
         return intervals
     reject_blocks = _remove_remarks(describe_reject_region(model))
-    if any(isinstance(block, Paragraph) and block.tone == "strong" for block in reject_blocks):
-        return reject_blocks  # its boundaries enclose that of the two classes, which decides nothing
+    for index, block in enumerate(reject_blocks):
+        if isinstance(block, Paragraph) and block.tone == "strong":
+            return reject_blocks[index:]  # these boundaries enclose that of the pair, which decides nothing
     blocks = _remove_remarks(
         [block for pair in pairs[:MAX_PAIRS] for block in describe_boundary(model, pair, brief)]
     )
