@@ -9,7 +9,6 @@ from typing import Any, Unpack
 from quadrica.model.analysis.results import Results
 from quadrica.model.api.options import SceneOptions, apply_options
 from quadrica.model.api.scenes import FilePath, SceneLike, convert_path, resolve_scene
-from quadrica.model.document.assumed_covariance import check_covariance_known
 from quadrica.model.errors import InputError
 from quadrica.model.formatting import escape_control_characters, quote_text
 from quadrica.model.io.files import open_atomic
@@ -88,6 +87,4 @@ class Report:
 
 def build_report(scene: SceneLike, **options: Unpack[SceneOptions]) -> Report:
     """Return the report of `scene`, with any of the options of `quadrica report`, such as `alpha=0.05`."""
-    resolved = resolve_scene(scene)
-    check_covariance_known(resolved, "A report")
-    return Report(Results(apply_options(resolved, **options)))
+    return Report(Results(apply_options(resolve_scene(scene), **options)))

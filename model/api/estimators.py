@@ -99,6 +99,7 @@ def convert_estimator(estimator: Any) -> tuple[Classifier, bool]:
             means,
             covariances,
             priors,
+            labels=estimator.classes_,
             names=[str(label) for label in estimator.classes_],
             features=[str(name) for name in getattr(estimator, "feature_names_in_", ())],
             is_estimate=True,

@@ -10,9 +10,10 @@ from typing import Any, TypedDict, Unpack
 from ..analysis.results import Results
 from ..data.origin import ConditionSplit, RandomSplit
 from ..data.rows import Rows
+from ..document.class_labels import match_labels
 from ..document.fit import Fit
 from ..document.fitting import create_fitted_scene, select_best_view
-from ..document.scene import Scene, validate_names
+from ..document.scene import Scene, set_labels, validate_names
 from ..document.tables.held_out import RowSplit, attach_test_table
 from ..document.tables.preparation import PreparedRows, RowOptions, prepare_rows
 from ..errors import InputError
@@ -108,6 +109,32 @@ def _read_table(source: Any, options: ReadOptions, progress: Progress) -> Table:
     return read_tables(list(map(Path, paths)), options, progress)
 
 
+def _check_label(label: object) -> None:
+    if getattr(label, "shape", ()) or (
+        isinstance(label, list | tuple) and len(set(map(str, label))) < len(label)
+    ):
+        raise InputError(
+            'label is the name of a column of the table, such as label="species", not the labels themselves. '
+            "For separate features and labels, use quadrica.fit(X, y)."
+        )
+
+
+def _check_row_positions(positions: Sequence[float], row_count: int) -> None:
+    if invalid := [value for value in positions if value % 1 or not 1 <= value <= row_count]:
+        raise InputError(
+            f"exclude_rows has {invalid[0]:.12g}. It takes row positions, from 1 to {row_count:,}, and not "
+            "index labels: the first row of the data frame is 1."
+        )
+
+
+def _restore_label_type(scene: Scene, frame: Any) -> Scene:
+    """Return `scene` with labels in the type of the label column of `frame`."""
+    columns = {str(column).strip(): column for column in frame.columns}
+    if not scene.rows or (name := scene.rows.origin.label) not in columns:
+        return scene
+    return set_labels(scene, match_labels(scene.names, frame[columns[name]]))
+
+
 def _build_procedure(options: ProcedureOptions) -> Procedure:
     pooling, shrinkage = options.get("pooling", 0), options.get("shrinkage", 0)
     return parse_procedure(
@@ -180,6 +207,7 @@ def fit_table(
         options: Those of `quadrica fit`, such as `label="species"` or `test_fraction=0.3`.
     """
     check_option_names(options, FitOptions)
+    _check_label(options.get("label"))
     procedure, split = _build_procedure(options), _build_split(options)
     sources = [*(table if isinstance(table, list | tuple) else [table]), options.get("test")]
     input_paths = [Path(source) for source in sources if isinstance(source, str | PathLike)]
@@ -195,11 +223,16 @@ def fit_table(
     columns, lines = _build_column_options(parsed, options), options.get("exclude_rows")
     logarithms = [parsed.names[index] for index in parsed.find_columns(options.get("log", ()))]
     excluded_lines = [] if lines is None else convert_matrix(lines, "exclude_rows").ravel().tolist()
+    is_eager_frame = is_frame(table) and hasattr(table, "shape")
+    if is_eager_frame:
+        _check_row_positions(excluded_lines, len(table))
     prepared = prepare_rows(parsed, columns, RowOptions(logarithms, split, excluded_lines), procedure)
     del parsed  # the fit of a large table would otherwise hold its values twice
     for note in prepared.notes:
         on_note(note)
     scene = fit_prepared_rows(prepared, options, scale_progress(progress, 0.6, 1))
+    if is_eager_frame:
+        scene = _restore_label_type(scene, table)
     notes = [scene.fit.fallback] if scene.fit.fallback else []
     if (test := options.get("test")) is not None:
         scene, test_notes = attach_test_table(scene, _read_table(test, read_options, ignore_progress))

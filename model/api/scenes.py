@@ -15,7 +15,7 @@ from ..document import edits
 from ..document.assumed_covariance import ASSUMED_COVARIANCE_NOTE, check_covariance_known
 from ..document.fit import Fit, FitState
 from ..document.palette import COLOURS, MARKERS
-from ..document.scene import ClassSpec, Scene, validate_names
+from ..document.scene import ClassSpec, Scene, set_labels, validate_names
 from ..document.view import LAYERS, View
 from ..errors import InputError
 from ..io.overwrite import check_scene_path
@@ -113,6 +113,8 @@ def make_scene(
         _convert_names(names, classifier.names, "class"),
         _convert_names(features, classifier.features, "feature"),
     )
+    if classifier.is_estimate:
+        scene = set_labels(scene, classifier.labels.tolist())
     if points is not None:
         scene = edits.add_points(scene, _convert_points(points, scene.features))
     view = View().restrict_to_sizes(len(scene.features), len(scene.points))

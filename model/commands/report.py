@@ -10,7 +10,6 @@ from pathlib import Path
 from ..analysis.results import Results
 from ..api.options import convert_matrix
 from ..document import edits
-from ..document.assumed_covariance import check_covariance_known
 from ..io.files import open_atomic
 from ..io.overwrite import check_distinct_outputs, check_output_path
 from ..reports.report import build_scene_report
@@ -52,7 +51,6 @@ def run_command(arguments: Namespace, encode_report: Callable[[WriteUp, str], by
     options = {"-o": arguments.output, "--html": arguments.html, "--pdf": arguments.pdf}
     check_distinct_outputs({option: path for option, path in options.items() if path})
     scene = load_scene_argument(arguments)
-    check_covariance_known(scene, "A report")
     if arguments.point:
         points = [convert_matrix(text, "point", allows_missing=True) for text in arguments.point]
         scene = edits.add_points(replace(scene, points=()), points)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import count
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from ..rules.spec import RuleSpec
 from ..stats.cases import FULL, Case, CovarianceSet, apply_case
 from ..stats.covariance import Covariance
 from ..validation import check_keywords
+from .class_labels import parse_labels
 from .fit import Fit, FitState
 from .palette import MARKERS
 from .view import View
@@ -43,6 +45,7 @@ class ClassSpec:
         covariance: Its own full matrix, from which the scene's case derives the one in effect.
         prior: None shares the remainder of the other priors.
         weight: Its weight in a shared matrix.
+        label: What `predict` returns for it; None derives that from the name. Neither saved nor compared.
         id: Identifies the class across edits and undo. It is neither saved nor compared.
     """
 
@@ -53,6 +56,7 @@ class ClassSpec:
     colour: str
     marker: str
     weight: float = 1.0
+    label: object = field(default=None, compare=False)
     id: int = field(default_factory=generate_id, compare=False)
 
     def __post_init__(self) -> None:
@@ -205,6 +209,12 @@ class Scene:
         return (self.classes, self.case, self.rule) == (other.classes, other.case, other.rule)
 
 
+def set_labels(scene: Scene, labels: Sequence[object]) -> Scene:
+    """Return `scene` with a classifier that predicts `labels`, one for each class."""
+    classes = tuple(replace(spec, label=label) for spec, label in zip(scene.classes, labels))
+    return replace(scene, classes=classes, cache=Cache(4))  # the old cache has an equal key
+
+
 def _stack_points(points: tuple[TestPoint, ...], feature_count: int) -> Floats:
     check_limit(len(points), MAX_POINTS, "test points", "Classify a table instead.")
     if set(map(len, points)) <= {feature_count}:
@@ -226,10 +236,10 @@ def _build_classifier(
     if case.shared:
         covariances[0].check_positive_definite("The shared covariance", features)
     names, means = [item.name for item in classes], [item.mean for item in classes]
-    priors, labels = (
-        resolve_prior_weights([item.prior for item in classes], names),
-        names if is_estimate else None,
-    )
+    priors = resolve_prior_weights([item.prior for item in classes], names)
+    labels: list[Any] | None = [item.label for item in classes]
+    if any(item.label is None for item in classes):
+        labels = parse_labels(names) if is_estimate else None
     return Classifier(
         means,
         covariances,
@@ -274,8 +284,3 @@ def validate_names(names: Sequence[str], noun: str) -> tuple[str, ...]:
 def _check_names(names: tuple[str, ...], noun: str) -> None:
     if not names or validate_names(names, noun) != names:
         raise InputError(f"Every {noun} needs a name without control characters or outer spaces.")
-
-
-def format_point_name(index: int) -> str:
-    """Return the name of test point `index`: A, B, …, Z, AA, AB, …"""
-    return (format_point_name(index // 26 - 1) if index >= 26 else "") + chr(65 + index % 26)

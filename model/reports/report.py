@@ -3,11 +3,13 @@
 from ..analysis.pairs import PairResult, analyse_pair, list_pairs
 from ..analysis.results import Results
 from ..classifier import Classifier
+from ..document.assumed_covariance import REMEDY, check_covariance_known, has_assumed_covariance
+from ..document.point_names import format_point_name
 from ..document.scene import Scene
 from ..progress import Progress, ignore_progress
 from .blocks import Block, Paragraph, make_heading
 from .estimation import describe_estimate, describe_estimation_steps
-from .performance import describe_performance
+from .performance import describe_performance, typeset_error
 from .study.case_comparison import describe_case_comparison
 from .study.data_errors import describe_class_rates, describe_data_errors
 from .study.hand_rule import describe_hand_rule
@@ -75,8 +77,26 @@ def describe_errors(results: Results) -> list[Block]:
     ]
 
 
+def _describe_determined_results(results: Results) -> list[Block]:
+    """Return the results that follow from the posteriors, for a scene whose covariance is partly assumed."""
+    scene, rate = results.scene, results.performance.rates[results.model.rule]
+    if results.model.rule == "euclidean":
+        check_covariance_known(scene, "The Euclidean rule")
+    return [
+        Paragraph(("Model-implied error ", typeset_error(rate)), "verdict"),
+        Paragraph(f"Results that need the whole covariance are omitted. {REMEDY}", "warning"),
+        *describe_hand_rule(scene),
+        *(
+            Paragraph(f"Point {format_point_name(scene, index)} is {result.action_name}.")
+            for index, result in enumerate(results.points)
+        ),
+    ]
+
+
 def build_scene_report(results: Results) -> list[Block]:
     """Return the parameters, boundaries, errors and worked solutions of a scene."""
+    if has_assumed_covariance(results.scene):
+        return _describe_determined_results(results)
     scene, errors = results.scene, describe_errors(results)
     is_exercise = len(scene.classes) <= MAX_DETAILED_CLASSES and len(scene.features) <= MAX_EXPANDED_FEATURES
     errors += describe_analysis(results) if results.has_statistics else []

@@ -9,6 +9,7 @@ from ...analysis.pairs import PairResult
 from ...analysis.points import PointResult
 from ...analysis.results import Results
 from ...analysis.validation import uses_folds
+from ...document.assumed_covariance import has_assumed_covariance
 from ...document.fitting import get_rows
 from ...document.sampling import estimate_from_sample
 from ...document.scene import TestPoint
@@ -160,6 +161,11 @@ def build_report_keys(results: Results) -> Keys:
         keys |= _build_two_class_keys(results)
     if scene.has_sample:
         keys["estimate"] = _build_estimate_keys(results)
+    if has_assumed_covariance(scene):
+        keys |= {"discriminants": None, "eigensystems": None}
+        keys["rule_errors"]["euclidean"] = keys["rule_risks"]["euclidean"] = None
+        for point in keys["points"]:
+            point.update(g=None, mahalanobis_squared=None, typicality=None)
     return keys
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from ...analysis.results import Results
 from ...analysis.validation import compute_confusion_risk
 from ...arrays import Array
-from ...document.scene import format_point_name
+from ...document.assumed_covariance import has_assumed_covariance
+from ...document.point_names import format_point_name
 from ...estimation.validation.rates import Counts, count_errors
 from ...stats.cases import CASES
 from .json_values import build_pair_keys, build_point_keys
@@ -68,7 +69,7 @@ def _tabulate_points(results: Results) -> Columns:
     keys = _join_records(list(map(build_point_keys, scene.points, results.points)))
     values = np.column_stack([scene.point_array, keys["posteriors"]])
     labels = {
-        "point": list(map(format_point_name, range(len(values)))),
+        "point": [format_point_name(results.scene, index) for index in range(len(values))],
         "decision": keys["decision"],
         "typicality": keys["typicality"],
     }
@@ -168,6 +169,8 @@ class Tables(Mapping[str, Columns]):
             if scene.is_fitted and not scene.fit.automatic:
                 builders["cases"] = partial(_tabulate_cases, results)
             builders |= _list_statistics(results)
+        for name in ("covariances", "rules", "points") if has_assumed_covariance(scene) else ():
+            builders.pop(name, None)
         self._builders = builders
 
     def __getitem__(self, name: str) -> Columns:

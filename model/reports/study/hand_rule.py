@@ -6,7 +6,13 @@ from ...arrays import Floats
 from ...document.scene import Scene
 from ...formatting import quote_text
 from ..blocks import Block, Cell, Math, Paragraph, TableBlock, Variable, typeset_number
-from ..working.coefficient_digits import count_coefficient_digits, expand_scores, list_checked_points
+from ..digits import DIGIT_COUNTS
+from ..working.coefficient_digits import (
+    MIN_DIGITS,
+    count_coefficient_digits,
+    expand_scores,
+    list_checked_points,
+)
 from ..working.discriminant_terms import build_discriminant
 from ..working.equations import MAX_EXPANDED_FEATURES, Expression, typeset_sum
 
@@ -37,6 +43,13 @@ def _tabulate_terms(
     return TableBlock([["Term", *titles], *rows])
 
 
+def _count_stable_digits(expansions: list[tuple[Floats, Floats, float]], points: Floats) -> int:
+    """Return the digits with which rounding changes no score at `points` (n, d) by more than about 0.005."""
+    x = np.abs(points).max(axis=0)
+    magnitude = max(2 * (x @ np.abs(square) + np.abs(w)) @ x for square, w, _ in expansions)
+    return int(np.clip(np.ceil(np.log10(max(magnitude, 1))) + 3, MIN_DIGITS, DIGIT_COUNTS[-1]))
+
+
 def describe_hand_rule(scene: Scene) -> list[Block]:
     """Return one score and its cutting score for two classes, or else a score for each class."""
     model, g = scene.classifier, build_discriminant(scene.classifier)
@@ -51,7 +64,8 @@ def describe_hand_rule(scene: Scene) -> list[Block]:
     positive = scene.rule.positive_index
     reference = 1 - positive if len(scene.names) == 2 and g.is_decisive else None
     expansions = expand_scores(g.scores, reference)
-    digits = max(5, count_coefficient_digits(g.scores, list_checked_points(scene), reference))
+    points = list_checked_points(scene)
+    digits = count_coefficient_digits(g.scores, points, reference, _count_stable_digits(expansions, points))
     columns = [_list_terms(scene.features, None if is_linear else square, w) for square, w, _ in expansions]
     if reference is not None:
         terms = [term for term in columns[positive] if term[0]]

@@ -33,8 +33,10 @@ def expand_scores(scores: GaussianScores, reference: int | None = None) -> list[
     return [(square - base_square, w - base_w, constant - base_constant) for square, w, constant in terms]
 
 
-def count_coefficient_digits(scores: GaussianScores, points: Floats, reference: int | None = None) -> int:
-    """Return the least digits with which `expand_scores`, rounded, decide `points` (n, d) alike."""
+def count_coefficient_digits(
+    scores: GaussianScores, points: Floats, reference: int | None = None, min_count: int = MIN_DIGITS
+) -> int:
+    """Return the least digits from `min_count` with which `expand_scores` decide `points` (n, d) alike."""
     exact = scores.evaluate(points.T)
     second, first = np.sort(exact, axis=0)[-2:]
     is_decided = first > second + MIN_MARGIN
@@ -47,10 +49,10 @@ def count_coefficient_digits(scores: GaussianScores, points: Floats, reference: 
             values = [((points @ square + w) * points).sum(axis=1) + w0 for square, w, w0 in rounded]
         return not terms or np.array_equal(np.argmax(values, axis=0), expected)
 
-    if is_sufficient(MIN_DIGITS):
-        return MIN_DIGITS
+    if is_sufficient(min_count):
+        return min_count
     # One spare digit covers the equations, which round differences of these terms.
-    counts = range(MIN_DIGITS + 2, DIGIT_COUNTS[-1])
+    counts = range(min_count + 2, DIGIT_COUNTS[-1])
     return next((n for n in counts if is_sufficient(n - 1) and is_sufficient(n)), DIGIT_COUNTS[-1])
 
 

@@ -23,7 +23,6 @@ COMPLETE = LinearDiscriminantAnalysis(store_covariance=True).fit(X, y)
         lambda model: plot_scene(model, shade="density"),
         lambda model: plot_scene(model, compare="euclidean"),
         lambda model: make_scene(model, [5, 3, None, 1]),
-        build_report,
     ],
 )
 def test_dependent_result_is_refused_with_a_remedy_that_works(request_result):
@@ -32,10 +31,14 @@ def test_dependent_result_is_refused_with_a_remedy_that_works(request_result):
     request_result(COMPLETE)
 
 
-def test_saved_scene_is_still_refused(tmp_path):
+def test_report_of_a_saved_scene_has_only_the_determined_results(tmp_path):
     save_scene(make_scene(PARTIAL, note="Iris"), tmp_path / "lda.json")
-    with pytest.raises(InputError, match="store_covariance=True"):
-        build_report(load_scene(tmp_path / "lda.json"))
+    report = build_report(load_scene(tmp_path / "lda.json"))
+    keys, expected = report.to_dict(), build_report(COMPLETE).to_dict()
+    assert keys["error"]["value"] == pytest.approx(expected["error"]["value"], abs=1e-3)
+    assert keys["eigensystems"] is keys["rule_errors"]["euclidean"] is None
+    assert "covariances" not in report.tables
+    assert "Σ" not in str(report)
 
 
 def test_fisher_plane_has_the_true_errors_and_no_loadings():
