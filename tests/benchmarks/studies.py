@@ -37,7 +37,7 @@ def _benchmark_groups():
     values = generator.normal(size=(10_000, 10)) + generator.normal(size=(200, 10))[groups] + labels[:, None]
     table = pd.DataFrame(values).add_prefix("f").assign(subject=groups, label=labels)
     times = compare_calls(
-        lambda: Results(quadrica.fit_table(table, group="subject")).held_out_counts,
+        lambda: Results(quadrica.fit_table(table, group="subject", on_note=len)).held_out_counts,
         lambda: cross_val_predict(
             QuadraticDiscriminantAnalysis(), values, labels, groups=groups, cv=LeaveOneGroupOut()
         ),
