@@ -21,7 +21,7 @@ from .controllers.fitting import switch_case
 from .controllers.lectures import LectureController
 from .controllers.painting import toggle_painting
 from .controllers.reports import write_report
-from .controllers.rows import choose_columns, choose_test_set
+from .controllers.rows import choose_columns, choose_test_set, save_results
 from .controllers.sampling import draw_new_sample, draw_next_sample
 from .dialogs.files import get_recent_files
 from .dialogs.help import show_about, show_help
@@ -219,6 +219,9 @@ _FILE_ENTRIES: list[Entry] = [
     WindowCommand("Sa&mple from the classes…", lambda window: draw_new_sample(window.window(), window.store)),
     PlotCommand("Sample again", lambda plot: draw_next_sample(plot, plot.store), "R"),
     WindowCommand("Save the &data as CSV…", lambda window: window.documents.tables.save_data()),
+    WindowCommand(
+        "Save the results of the rows…", lambda window: save_results(window.window(), window.store)
+    ),
     SEPARATOR,
     WindowCommand("&Quit", lambda window: window.window().close(), "Ctrl+Q", role=MenuRole.QuitRole),
 ]

@@ -134,7 +134,9 @@ class TableController:
             if not is_chosen:
                 return
 
-        def classify(missing: str = "skip", features: str | None = None, **options: Any) -> Classification:
+        def classify(
+            missing: str | None = None, features: str | None = None, **options: Any
+        ) -> Classification:
             table = read(**options)
             columns = None if features is None else table.find_columns(features)
             return run_modal_task(

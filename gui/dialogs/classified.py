@@ -16,7 +16,9 @@ from ..widgets.layouts import make_column, make_row, wrap_layout
 from ..widgets.messages import make_dialog_buttons, report_input_errors
 from ..widgets.report_view import ReportView
 
-MISSING_POLICIES = frozendict(skip="Skip", marginalise="Classify by the features present")
+MISSING_POLICIES = frozendict(
+    skip="Skip", marginalise="Classify by the features present", impute="Fill with the training mean"
+)
 
 
 class ClassifiedDialog(QDialog):

@@ -1,10 +1,11 @@
-"""The dialog that changes the label, the features and their logarithms."""
+"""The dialog that changes the roles of the columns, and the treatment of gaps."""
 
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QApplication, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QApplication, QFormLayout, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
+from quadrica.model.document.fitting import get_rows
 from quadrica.model.document.scene import Scene
 from quadrica.model.document.tables.column_edits import (
     ColumnSelection,
@@ -12,12 +13,14 @@ from quadrica.model.document.tables.column_edits import (
     get_column_selection,
     list_feature_columns,
     list_label_columns,
+    list_text_columns,
 )
 from quadrica.model.document.tables.link import get_link
 
 from ..theme import Role, em_to_pixels
 from ..widgets.controls import ComboBox, make_button, make_label
 from ..widgets.layouts import make_row
+from .column_roles import INFERRED_ID_TEXT, NO_GROUP_TEXT, make_gaps_box, make_group_box, make_id_box
 from .scene_edit import SceneEditDialog, SceneJob
 
 FEATURE, LOGARITHM = range(2)
@@ -34,7 +37,7 @@ class ColumnsDialog(SceneEditDialog):
         self._current = current = get_column_selection(scene)
         labels = list_label_columns(scene)
         self.label = ComboBox(
-            "Label column", zip(labels, labels), lambda _: self._hide_label()
+            "Label column", zip(labels, labels), lambda _: self._hide_reserved_columns()
         ).make_expanding()
         self.label.set_value(current.label)
         self.columns = QTreeWidget()
@@ -45,12 +48,15 @@ class ColumnsDialog(SceneEditDialog):
         self.columns.header().setStretchLastSection(False)
         self.columns.header().setSectionResizeMode(FEATURE, QHeaderView.ResizeMode.Stretch)
         self._items = {name: QTreeWidgetItem(self.columns, [name]) for name in list_feature_columns(scene)}
+        self._text_columns = list_text_columns(scene)
         for name, item in self._items.items():
             item.setCheckState(FEATURE, CHECKED if name in current.columns else UNCHECKED)
-            item.setCheckState(LOGARITHM, CHECKED if name in current.logarithms else UNCHECKED)
+            if name not in self._text_columns:
+                item.setCheckState(LOGARITHM, CHECKED if name in current.logarithms else UNCHECKED)
         self.columns.itemChanged.connect(self._extend_tick)
         self._anchor_index = 0
-        self._hide_label()
+        form = self._build_form()
+        self._hide_reserved_columns()
         hint = "Shift+click ticks a range."
         if not get_link(scene.rows):
             hint += " This scene holds only these columns; open its table to choose among the others."
@@ -63,13 +69,40 @@ class ColumnsDialog(SceneEditDialog):
                 make_button("None", lambda: self._tick_all(UNCHECKED), "Use no column"),
                 None,
             ),
+            form,
             make_label(hint, Role.PlaceholderText, word_wrap=True),
         )
-        self.resize(em_to_pixels(self, 36), em_to_pixels(self, 40))
+        self.resize(em_to_pixels(self, 36), em_to_pixels(self, 44))
 
-    def _hide_label(self) -> None:
+    def _build_form(self) -> QFormLayout:
+        rows, link = get_rows(self.scene), get_link(self.scene.rows)
+        columns = [(name, name) for name in (link.table.names if link else ())]
+        self.group = make_group_box(lambda _: self._hide_reserved_columns())
+        self.group.set_options([("", NO_GROUP_TEXT), *columns])
+        self.group.set_value(rows.origin.group_column)
+        self.id_column = make_id_box(lambda _: self._hide_reserved_columns())
+        self.id_column.set_options([("", INFERRED_ID_TEXT), *columns])
+        self.id_column.set_value(rows.origin.id_column)
+        self.gaps = make_gaps_box(lambda _: None)
+        self.gaps.set_value("impute" if rows.is_imputed else "skip")
+        form = QFormLayout()
+        for title, box in (("Group", self.group), ("Id", self.id_column), ("Gaps", self.gaps)):
+            form.addRow(title, box)
+            form.setRowVisible(box, link is not None)
+        return form
+
+    def _get_label_columns(self) -> list[str]:
+        link, label = get_link(self.scene.rows), str(self.label.value)
+        return [link.table.names[index] for index in link.table.find_columns(label)] if link else [label]
+
+    def _hide_reserved_columns(self) -> None:
+        labels = self._get_label_columns()
+        for box in (self.group, self.id_column):
+            if box.value in labels:
+                box.set_value("")
+        reserved = {*labels, self.group.value, self.id_column.value}
         for name, item in self._items.items():
-            item.setHidden(name == self.label.value)
+            item.setHidden(name in reserved)
 
     def _tick_all(self, state: Qt.CheckState) -> None:
         with QSignalBlocker(self.columns):
@@ -85,6 +118,8 @@ class ColumnsDialog(SceneEditDialog):
         self._anchor_index = index
         with QSignalBlocker(self.columns):
             for item in items:
+                if column == LOGARITHM and item.text(FEATURE) in self._text_columns:
+                    continue
                 item.setCheckState(column, state)
                 if state == CHECKED:
                     item.setCheckState(FEATURE, CHECKED)
@@ -93,7 +128,20 @@ class ColumnsDialog(SceneEditDialog):
         scene, label, items = self.scene, str(self.label.value), self._items
         names = dict.fromkeys([*self._current.columns, *items])  # the current features keep their order
         columns = tuple(
-            name for name in names if name != label and items[name].checkState(FEATURE) == CHECKED
+            name
+            for name in names
+            if not items[name].isHidden() and items[name].checkState(FEATURE) == CHECKED
         )
         logarithms = frozenset(name for name in columns if items[name].checkState(LOGARITHM) == CHECKED)
-        return partial(change_columns, scene, ColumnSelection(label, columns, logarithms))
+        # With another label, a scene that has no group gets the evident one.
+        group = str(self.group.value) or ("" if get_rows(scene).origin.group_column else None)
+        selection = ColumnSelection(
+            label,
+            columns,
+            logarithms,
+            group,
+            str(self.id_column.value),
+            str(self.gaps.value),
+            self._current.omitted_features,
+        )
+        return partial(change_columns, scene, selection)

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QLineEdit,
     QListWidget,
-    QPushButton,
     QWidget,
 )
 
@@ -25,7 +24,7 @@ from quadrica.model.estimation.estimator import DIVISORS, Estimator
 from quadrica.model.estimation.procedure import Procedure
 from quadrica.model.formatting import format_count, format_list, quote_text
 from quadrica.model.io.tables.inference.label_inference import infer_label
-from quadrica.model.io.tables.inference.selection import ColumnOptions, infer_features
+from quadrica.model.io.tables.inference.selection import NO_GROUP, ColumnOptions, infer_features
 from quadrica.model.io.tables.options import ReadOptions, parse_missing_values
 from quadrica.model.io.tables.table import Table
 from quadrica.model.limits import MAX_FEATURES
@@ -35,14 +34,26 @@ from quadrica.model.stats.cases import CASES, FULL, Case, parse_case
 from ..tasks.modal import run_modal_task
 from ..tasks.runner import TaskCancelledError
 from ..theme import Role, em_to_pixels
-from ..widgets.controls import ComboBox, escape_mnemonics, make_label, set_optional_text
-from ..widgets.layouts import make_column, make_row
+from ..widgets.controls import CollapsibleSection, ComboBox, make_label, set_optional_text
+from ..widgets.layouts import make_column, make_row, wrap_layout
 from ..widgets.messages import make_dialog_buttons, report_input_errors
+from ..widgets.wrapping_buttons import WrappingButtons
+from .column_roles import INFERRED_ID_TEXT, NO_GROUP_TEXT, make_gaps_box, make_group_box, make_id_box
 from .table_preview import TablePreview
 
 type TableReader = Callable[[ReadOptions, Progress], Table]
-MAX_REMEDIES = 4
 INFER_ALL = ColumnOptions(allows_close_calls=True)
+NOTE_ENDINGS = frozendict(
+    {"tick or name them, or give --encode-categories.": "tick them.", " (--group).": "."}
+)
+"""The endings of notes that name a command-line option, and their replacements."""
+
+
+def _reword_note(note: str) -> str:
+    for ending, replacement in NOTE_ENDINGS.items():
+        if note.endswith(ending):
+            return note.removesuffix(ending) + replacement
+    return note
 
 
 def describe_rows(prepared: PreparedRows) -> str:
@@ -71,15 +82,17 @@ class ImportDialog(QDialog):
             make_label(word_wrap=True),
             make_label(role=Role.BrightText, word_wrap=True),
         )
-        top = make_row(self._build_form(), self.preview, spacing=12)
+        self._form = self._build_form()
+        self.more_settings = CollapsibleSection("More settings", wrap_layout(self._build_rare_form()))
+        top = make_row(make_column(self._form, self.more_settings), self.preview, spacing=12)
         top.setStretch(0, 1)
         top.setStretch(1, 2)
-        self.remedy_buttons = [QPushButton(autoDefault=False) for _ in range(MAX_REMEDIES)]
-        for index, button in enumerate(self.remedy_buttons):
-            button.clicked.connect(partial(self._apply_remedy, index))
+        self.remedy_buttons = WrappingButtons()
+        self.remedy_buttons.clicked.connect(self._apply_remedy)
         buttons, self.fit_button = make_dialog_buttons(self, "Fit")
-        bottom = make_row(*self.remedy_buttons, None, buttons)
-        self.setLayout(make_column(top, self.summary, self.problem, bottom, margin=12, spacing=8))
+        self.setLayout(
+            make_column(top, self.summary, self.problem, self.remedy_buttons, buttons, margin=12, spacing=8)
+        )
         self.resize(em_to_pixels(self, 80), em_to_pixels(self, 44))
         self._show_read_options()
         self._show_table()
@@ -90,39 +103,57 @@ class ImportDialog(QDialog):
         self.sheet = ComboBox(
             "Sheet", zip(sheets, sheets), lambda sheet: self._reread(sheet=sheet)
         ).make_expanding()
+        self.label = ComboBox("Label column", [], self._set_label).make_expanding()
+        self.features = QListWidget()
+        self.features.setAccessibleName("Features")
+        self.features.setMinimumHeight(em_to_pixels(self, 9))
+        self.features.itemChanged.connect(self._set_features, Qt.ConnectionType.QueuedConnection)
+        self.stepwise = QCheckBox("Select among them stepwise")
+        self.stepwise.clicked.connect(lambda is_checked: self._set_options(is_stepwise=is_checked))
+        self.group = make_group_box(lambda index: self._assign_column(index, group=index))
+        self.gaps = make_gaps_box(lambda policy: self._set_options(missing=policy))
+        cases = [(None, "First that works"), *((case, case.title) for case in CASES)]
+        self.case = ComboBox("Case", cases, lambda _: self._fit())
+        form = QFormLayout()
+        for title, widget in (
+            ("Sheet", self.sheet),
+            ("Label", self.label),
+            ("Features", self.features),
+            ("", self.stepwise),
+            ("Group", self.group),
+            ("Gaps", self.gaps),
+            ("Case", self.case),
+        ):
+            form.addRow(title, widget)
+        form.setRowVisible(self.sheet, len(sheets) > 1)
+        return form
+
+    def _build_rare_form(self) -> QFormLayout:
+        self.second_label = ComboBox("Second label column", [], self._set_second_label).make_expanding()
+        self.second_label.setToolTip("Each combination of the two label columns is a class")
+        self.id_column = make_id_box(lambda index: self._assign_column(index, id_column=index))
         self.transpose = QCheckBox("Each row is a feature")
         self.transpose.clicked.connect(lambda is_checked: self._reread(transpose=is_checked))
         self.missing_values = QLineEdit(placeholderText="detected")
         self.missing_values.setAccessibleName("Missing-value codes")
         self.missing_values.setToolTip("Codes for a missing value, such as -1,unknown; or none")
         self.missing_values.editingFinished.connect(self._set_missing_values)
-        self.label = ComboBox("Label column", [], self._set_label).make_expanding()
-        self.features = QListWidget()
-        self.features.setAccessibleName("Features")
-        self.features.itemChanged.connect(self._set_features, Qt.ConnectionType.QueuedConnection)
-        self.stepwise = QCheckBox("Select among them stepwise")
-        self.stepwise.clicked.connect(lambda is_checked: self._set_options(is_stepwise=is_checked))
-        self.case = ComboBox("Case", ((case, case.title) for case in CASES), lambda _: self._fit())
-        self.case.set_value(FULL)
         self.divisor = ComboBox("Divisor", zip(DIVISORS, ("n − 1", "n")), lambda _: self._fit())
         self.shrinkage = QDoubleSpinBox(maximum=1, singleStep=0.05, decimals=3)
         self.shrinkage.setKeyboardTracking(False)
         self.shrinkage.setAccessibleName("Shrinkage")
         self.shrinkage.valueChanged.connect(self._fit)
         form = QFormLayout()
+        form.setContentsMargins(0, 0, 0, 0)
         for title, widget in (
-            ("Sheet", self.sheet),
+            ("Second label", self.second_label),
+            ("Id", self.id_column),
             ("Layout", self.transpose),
-            ("Missing", self.missing_values),
-            ("Label", self.label),
-            ("Features", self.features),
-            ("", self.stepwise),
-            ("Case", self.case),
+            ("Missing codes", self.missing_values),
             ("Divisor", self.divisor),
             ("Shrinkage", self.shrinkage),
         ):
             form.addRow(title, widget)
-        form.setRowVisible(self.sheet, len(sheets) > 1)
         return form
 
     def _show_read_options(self) -> None:
@@ -130,7 +161,11 @@ class ImportDialog(QDialog):
         self.transpose.setChecked(self.table.options.transpose)
 
     def _show_table(self) -> None:
-        self.label.set_options(enumerate(self.table.names))
+        columns = list(enumerate(self.table.names))
+        self.label.set_options(columns)
+        self.second_label.set_options([(None, "None"), *columns])
+        self.group.set_options([(NO_GROUP, NO_GROUP_TEXT), *columns])
+        self.id_column.set_options([(None, INFERRED_ID_TEXT), *columns])
         self.preview.set_table(self.table)
         self.features.clear()
         self.features.addItems(self.table.names)
@@ -156,18 +191,38 @@ class ImportDialog(QDialog):
         self._options = replace(self._options, **changes)
         self._fit()
 
-    def _set_label(self, label: int) -> None:
-        features = self._options.features
-        self._set_options(
-            label=label,
-            features=features and [index for index in features if index != label],
-            excluded=set(self._options.excluded) - {label},
+    def _assign_column(self, index: int | None, **role: Any) -> None:
+        """Apply `role` to the options, after taking any other role from column `index`."""
+        options = self._options
+        self._options = replace(
+            options,
+            label=None if options.label == index else options.label,
+            extra_labels=tuple(item for item in options.extra_labels if index not in (item, options.label)),
+            features=options.features and [item for item in options.features if item != index],
+            excluded=set(options.excluded) - {index},
+            group=None if options.group == index else options.group,
+            id_column=None if options.id_column == index else options.id_column,
         )
+        self._set_options(**role)
+
+    def _set_label(self, label: int) -> None:
+        self._assign_column(label, label=label)
+
+    def _set_second_label(self, index: int | None) -> None:
+        label = self.label.value
+        self._assign_column(index, label=label, extra_labels=() if index in (None, label) else (index,))
 
     def _set_features(self) -> None:
         states = [self.features.item(index).checkState() for index in range(self.features.count())]
         features = [index for index, state in enumerate(states) if state == Qt.CheckState.Checked]
         self._set_options(label=self.label.value, features=features, excluded=())
+
+    def _find_source_columns(self, names: str) -> list[int]:
+        """Return the column index of each of the comma-separated `names`, which may be 0/1 features."""
+        text = f",{names},"
+        for name, encoding in self.prepared.fit.encodings.items() if self.prepared else ():
+            text = text.replace(f",{name},", f",{encoding.column},")
+        return self.table.find_columns(text[1:-1])
 
     def _apply_remedy(self, index: int) -> None:
         match dict(settings := self._remedies[index].settings):
@@ -176,7 +231,13 @@ class ImportDialog(QDialog):
             case {"features": names}:
                 self._set_options(features=self.table.find_columns(names))
             case {"exclude": names}:
-                self._set_options(excluded={*self._options.excluded, *self.table.find_columns(names)})
+                self._set_options(excluded={*self._options.excluded, *self._find_source_columns(names)})
+            case {"encode_categories": _}:
+                self._set_options(encodes_categories=True)
+            case {"missing": policy}:
+                self._set_options(missing=policy)
+            case {"group": "none"}:
+                self._set_options(group=NO_GROUP)
             case {"select": _}:
                 self._set_options(is_stepwise=True)
             case {"label_case": choice}:
@@ -193,9 +254,10 @@ class ImportDialog(QDialog):
                 self._reread(**settings)
 
     def _fit(self) -> None:
-        table, options, case = self.table, self._options, cast(Case, self.case.value)
+        table, options, case = self.table, self._options, cast(Case | None, self.case.value)
         estimator = Estimator(str(self.divisor.value), self.shrinkage.value())
-        procedure = Procedure(case, estimator, frozenset(["features"] if options.is_stepwise else []))
+        automatic = frozenset(["features"] if options.is_stepwise else [])
+        procedure = Procedure(case or FULL, estimator, automatic, allows_simpler_case=case is None)
         attempts: list[PreparedRows] = []
         self.stepwise.setChecked(options.is_stepwise)
 
@@ -213,7 +275,9 @@ class ImportDialog(QDialog):
             errors.append(error)
         self.prepared = prepared = attempts[0] if attempts else None
         self._show_roles()
-        notes = [*prepared.notes, describe_rows(prepared)] if prepared else []
+        notes = [*map(_reword_note, prepared.notes), describe_rows(prepared)] if prepared else []
+        if self.scene and self.scene.fit.fallback:
+            notes.append(self.scene.fit.fallback)
         if self.scene and self.scene.fit.stepwise:
             notes.append(f"Selected stepwise: {format_list(self.scene.features)}.")
         set_optional_text(self.summary, "\n".join(notes))
@@ -221,28 +285,39 @@ class ImportDialog(QDialog):
         self.fit_button.setEnabled(self.scene is not None)
 
     def _show_roles(self) -> None:
-        table, options = self.table, self._options
-        rows = self.prepared.rows if self.prepared else None
-        if rows:
-            label, selected = table.names.index(rows.origin.label), set(rows.columns)
+        table, options, prepared = self.table, self._options, self.prepared
+        rows, label, group = prepared.rows if prepared else None, options.label, options.group
+        if prepared and rows:
+            label = table.names.index(rows.origin.label) if label is None else label
+            group = table.names.index(rows.origin.group_column) if rows.origin.group_column else NO_GROUP
+            selected = {prepared.fit.get_encoding(name).column for name in rows.columns}
             features = {index for index, name in enumerate(table.names) if name in selected}
         else:
-            label = infer_label(table, options.excluded)[0] if options.label is None else options.label
+            unavailable = {*options.excluded, *options.reserved_columns}
+            label = infer_label(table, unavailable)[0] if label is None else label
             features = set(infer_features(table, label)[0] if options.features is None else options.features)
-            features -= set(options.excluded)
+            features -= unavailable
         self.label.set_value(label)
+        self.second_label.set_value(next(iter(options.extra_labels), None))
+        self.group.set_value(group)
+        self.id_column.set_value(options.id_column)
+        self.gaps.set_value("impute" if rows and rows.is_imputed else options.missing)
+        may_have_gaps = not rows or rows.is_imputed or rows.origin.skipped_count > 0
+        self._form.setRowVisible(self.gaps, may_have_gaps or options.missing is not None)
+        reserved = {label, *options.reserved_columns}
         with QSignalBlocker(self.features):
             for index in range(self.features.count()):
                 item = self.features.item(index)
                 item.setCheckState(Qt.CheckState.Checked if index in features else Qt.CheckState.Unchecked)
-                item.setHidden(index == label)
-        self.preview.set_roles(label, features, rows.table_indices if rows else None)
+                item.setHidden(index in reserved)
+        self.preview.set_roles({label, *options.extra_labels}, features, rows.table_indices if rows else None)
 
     def _show_errors(self, errors: list[InputError]) -> None:
         """Show `errors`, and a button for each remedy of the first that needs no further input."""
-        set_optional_text(self.problem, "\n".join(map(str, errors)))
         self._remedies = [remedy for error in errors[:1] for remedy in error.remedies if remedy.is_complete]
-        for index, button in enumerate(self.remedy_buttons):
-            button.setVisible(index < len(self._remedies))
-            if index < len(self._remedies):
-                button.setText(escape_mnemonics(self._remedies[index].description))
+        self.remedy_buttons.set_texts([remedy.description for remedy in self._remedies])
+        messages = [
+            str(InputError(error.cause, *(item for item in error.remedies if item not in self._remedies)))
+            for error in errors
+        ]
+        set_optional_text(self.problem, "\n".join(messages))

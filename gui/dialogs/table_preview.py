@@ -36,14 +36,16 @@ class TablePreview(QTableWidget):
                 self.setItem(row_index, column_index, QTableWidgetItem(normalise_label(cell[:40])))
         self.resizeColumnsToContents()
 
-    def set_roles(self, label: int, features: Collection[int], used_rows: Indices | None) -> None:
-        """Tint the column `label` and the rows not in the sorted `used_rows`, and dim unused columns."""
+    def set_roles(
+        self, labels: Collection[int], features: Collection[int], used_rows: Indices | None
+    ) -> None:
+        """Tint the columns `labels` and the rows not in the sorted `used_rows`, and dim unused columns."""
         skipped_rows = (
             set() if used_rows is None else set(range(MAX_ROWS)) - set(used_rows[:MAX_ROWS].tolist())
         )
         for column in range(self.columnCount()):
-            column_tint = get_tint(self, Role.Highlight, 0.16 * (column == label))
-            text_role = Role.Text if column in features or column == label else Role.PlaceholderText
+            column_tint = get_tint(self, Role.Highlight, 0.16 if column in labels else 0)
+            text_role = Role.Text if column in features or column in labels else Role.PlaceholderText
             for row in range(self.rowCount()):
                 if item := self.item(row, column):
                     item.setBackground(

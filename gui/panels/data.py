@@ -19,6 +19,7 @@ from quadrica.model.reports.estimation import describe_estimate, describe_estima
 from quadrica.model.reports.study.case_comparison import describe_case_comparison
 from quadrica.model.reports.study.data_errors import describe_class_rates, describe_data_errors
 from quadrica.model.reports.study.held_out import describe_held_out_rows
+from quadrica.model.reports.study.rates import describe_rates
 from quadrica.model.reports.study.statistics import (
     describe_assumptions,
     describe_canonical_analysis,
@@ -191,7 +192,7 @@ class DataPanel(QWidget):
         def compute_blocks(progress: Progress) -> Iterator[list[Block]]:
             results = Results(scene, progress)
             error_blocks = [
-                *describe_held_out_rows(results),
+                *describe_held_out_rows(results, is_full=False),
                 *describe_estimate(results),
                 *describe_data_errors(results),
             ]
@@ -204,6 +205,10 @@ class DataPanel(QWidget):
                 yield [Paragraph(message, "warning"), *error_blocks]
                 return
             if len(scene.names) > 2:
+                comparison = [] if scene.fit.automatic else describe_case_comparison(scene, validations)
+                yield [*error_blocks, *comparison, *steps]  # the AUC of each class is slow
+                if counts := results.test_counts:
+                    steps += describe_rates(scene, counts, "Test rows", results.test_rocs)
                 steps += describe_class_rates(results)
             if scene.fit.automatic:  # leave-one-out after a choice would flatter every case
                 yield [*error_blocks, *steps]

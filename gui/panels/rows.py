@@ -58,7 +58,7 @@ class RowsPanel(QWidget):
             make_button(
                 "Columns…",
                 lambda: row_commands.choose_columns(self, store),
-                "Choose the label, features and logarithms",
+                "Choose the label, features, logarithms, group and id",
             ),
             make_button(
                 "Test set…",
@@ -66,6 +66,11 @@ class RowsPanel(QWidget):
                 "Keep rows out of the fit to test it",
             ),
             make_paint_button(self, store),
+            make_button(
+                "Save…",
+                lambda: row_commands.save_results(self, store),
+                "Save each row's decision, posteriors and scores as CSV",
+            ),
             None,
             spacing=3,
         )
@@ -168,7 +173,10 @@ class RowsPanel(QWidget):
             values = zip(
                 scene.features, scene.rows.select_rows(selected).get_values(scene.features)[0].tolist()
             )
-            pairs = [f"{name}\N{NBSP}=\N{NBSP}{format_number(value, 5)}" for name, value in values]
+            pairs = [
+                f"{name}\N{NBSP}=\N{NBSP}{'missing' if np.isnan(value) else format_number(value, 5)}"
+                for name, value in values
+            ]
             shown = dict.fromkeys([*self.store.projection.axes, *range(len(pairs))])
             text = format_list((pairs[index] for index in shown), 4)
         self.values_label.setText(text)

@@ -22,7 +22,7 @@ from quadrica.model.formatting import format_number
 from quadrica.model.stats.gaussians import OUTLIER_TYPICALITY
 
 from ..state.row_selection import NO_ROWS
-from ..theme import Role
+from ..theme import Role, em_to_pixels
 
 type Index = QModelIndex | QPersistentModelIndex
 COLUMNS = frozendict(
@@ -30,12 +30,14 @@ COLUMNS = frozendict(
         "Line": "The line of the row in its file",
         "Label": "The class that the row has",
         "Decision": "The class that the rule decides",
-        "P(label)": "The posterior of the row's own label",
+        "P(label)": "The posterior of the row's own label; – if the fit is singular without the row",
         "Typicality": f"P(χ² > d²) for the nearest class. Below {OUTLIER_TYPICALITY:g} marks an outlier",
         "Set": "Whether the row is in the fit, a test row, or out (excluded)",
     }
 )
 """The title and tooltip of each of SORT_KEYS."""
+ID_COLUMN = "Id", "The id of the row. This column sorts in the order of the file"
+"""It takes the position of "Line" if the rows have ids."""
 LINE, LABEL, DECISION, POSTERIOR, TYPICALITY, SET = range(len(COLUMNS))
 MAX_SELECTION_RANGES = 2_000
 """Qt's selections take time quadratic in their number of ranges."""
@@ -50,6 +52,10 @@ class RowModel(QAbstractTableModel):
     diagnostics: RowDiagnostics | None = None
     order = NO_ROWS
 
+    @property
+    def has_ids(self) -> bool:
+        return self.diagnostics is not None and self.diagnostics.rows.ids is not None
+
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.order)
 
@@ -59,7 +65,8 @@ class RowModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
         if orientation != Qt.Orientation.Horizontal or role not in _TEXT_ROLES:
             return None
-        return list(COLUMNS.values() if role == Qt.ItemDataRole.ToolTipRole else COLUMNS)[section]
+        title, tooltip = ID_COLUMN if section == LINE and self.has_ids else list(COLUMNS.items())[section]
+        return tooltip if role == Qt.ItemDataRole.ToolTipRole else title
 
     def format_cell(self, position: int, column: int) -> tuple[str, Role]:
         """Return the text and the colour of `column` in the table's row `position`."""
@@ -67,16 +74,20 @@ class RowModel(QAbstractTableModel):
         assert item is not None
         flags, is_marked = item.rows.flags[row], False
         if column == LINE:
-            text = "new" if (line := item.rows.lines[row]) == PAINTED_LINE else str(line)
+            line = item.rows.lines[row]
+            text = (
+                "new" if line == PAINTED_LINE else item.rows.format_name(row) if self.has_ids else str(line)
+            )
         elif column == LABEL:
             text = item.action_names[item.rows.labels[row]]
         elif column == DECISION:
-            text, is_marked = item.action_names[item.actions[row]], item.is_wrong[row]
+            text = "–" if np.isnan(item.posteriors[row]) else item.action_names[item.actions[row]]
+            is_marked = item.is_wrong[row]
         elif column == SET:
             text = "out" if flags & EXCLUDED else "test" if flags else "fit"
         else:
             value = float((item.posteriors if column == POSTERIOR else item.typicality)[row])
-            text = f"{value:.3f}" if value >= 0.001 else format_number(value, 1)
+            text = "–" if np.isnan(value) else f"{value:.3f}" if value >= 0.001 else format_number(value, 1)
             is_marked = column == TYPICALITY and value < OUTLIER_TYPICALITY
         return text, Role.PlaceholderText if flags & EXCLUDED else Role.BrightText if is_marked else Role.Text
 
@@ -101,7 +112,7 @@ class _CellDelegate(QStyledItemDelegate):
             painter.fillRect(rect, palette.highlight())
             role = Role.HighlightedText
         rect = rect.adjusted(4, 0, -4, 0)
-        if column in (LABEL, DECISION):
+        if column in (LINE, LABEL, DECISION):
             text = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideMiddle, rect.width())
         painter.setPen(palette.color(role))
         painter.drawText(rect, _ALIGNMENT, text)
@@ -122,7 +133,7 @@ class RowTable(QTableView):
         self.setAccessibleName("Rows")
         self.setTabKeyNavigation(False)
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
@@ -154,6 +165,7 @@ class RowTable(QTableView):
         self._is_updating = False
         self.setColumnHidden(SET, not (diagnostics and diagnostics.rows.flags.any()))
         self._distribute_width()
+        self.horizontalHeader().viewport().update()
         self.verticalScrollBar().setValue(position)
         self.viewport().update()
 
@@ -163,13 +175,17 @@ class RowTable(QTableView):
             list(COLUMNS),
             self.row_model.diagnostics,
         )
-        digits = "0" * len(str(item.rows.lines.max())) if item else ""
         widths = {column: measure(titles[column]) + 20 for column in (POSTERIOR, TYPICALITY)}
-        widths[LINE] = max(measure(titles[LINE]) + 20, measure(digits) + 10)
         widths[SET] = 0 if self.isColumnHidden(SET) else measure(titles[SET]) + 20
+        digits, min_label_width = "0" * len(str(item.rows.lines.max())) if item else "", 0
+        widths[LINE] = max(measure(titles[LINE]) + 20, measure(digits) + 10)
+        if item and item.rows.ids is not None:  # ids may need scrolling, or else every name would be elided
+            ids = item.rows.ids[:: max(1, len(item.rows) // 50)].tolist()
+            widths[LINE] = max(widths[LINE], min(max(map(measure, ids)) + 14, em_to_pixels(self, 10)))
+            min_label_width = min(max(map(measure, item.action_names)) + 10, em_to_pixels(self, 7))
         remaining = self.viewport().width() - sum(widths.values())
-        widths[DECISION] = max(remaining // 2, measure(titles[DECISION]) + 20)
-        widths[LABEL] = remaining - widths[DECISION]
+        widths[DECISION] = max(remaining // 2, measure(titles[DECISION]) + 20, min_label_width)
+        widths[LABEL] = max(remaining - widths[DECISION], measure(titles[LABEL]) + 10, min_label_width)
         for column, width in widths.items():
             if width:
                 self.setColumnWidth(column, width)
@@ -215,6 +231,7 @@ class RowTable(QTableView):
                 SET + (not self.isColumnHidden(SET))
             )
             self.sortByColumn(column, Qt.SortOrder.AscendingOrder)
+            self.horizontalScrollBar().setValue(self.horizontalHeader().sectionPosition(column))
         elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End) and len(self.row_model.order):
             self.selectRow(0 if event.key() == Qt.Key.Key_Home else len(self.row_model.order) - 1)
         elif (

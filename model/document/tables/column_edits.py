@@ -34,6 +34,7 @@ class ColumnSelection:
         group: The column of subjects, or "" for none. None keeps the scene's.
         id_column: Likewise, the column of ids.
         missing: "skip" or "impute". None keeps the scene's.
+        omitted_features: The 0/1 features of `columns` that are not used, as after a stepwise selection.
     """
 
     label: str
@@ -42,15 +43,17 @@ class ColumnSelection:
     group: str | None = None
     id_column: str | None = None
     missing: str | None = None
+    omitted_features: frozenset[str] = frozenset()
 
 
 def get_column_selection(scene: Scene) -> ColumnSelection:
     """Return the columns that `scene` uses."""
     encodings = list(map(scene.fit.get_encoding, scene.features))
     logarithms = frozenset(encoding.column for encoding in encodings if encoding.is_logarithm)
-    return ColumnSelection(
-        get_rows(scene).origin.label, tuple(dict.fromkeys(item.column for item in encodings)), logarithms
-    )
+    columns = tuple(dict.fromkeys(item.column for item in encodings))
+    indicators = {replace(item, level=level).feature_name for item in encodings for level in item.levels[1:]}
+    omitted = frozenset(indicators - {item.feature_name for item in encodings})
+    return ColumnSelection(get_rows(scene).origin.label, columns, logarithms, omitted_features=omitted)
 
 
 def list_feature_columns(scene: Scene) -> list[str]:
@@ -66,6 +69,13 @@ def list_feature_columns(scene: Scene) -> list[str]:
         else []
     )
     return list(dict.fromkeys([*names, *get_column_selection(scene).columns]))
+
+
+def list_text_columns(scene: Scene) -> set[str]:
+    """Return the columns that have no logarithm, because they are text."""
+    link = get_link(scene.rows)
+    names = {item.column for item in scene.fit.encodings.values() if item.levels}
+    return names | {item.name for item in (link.table.columns if link else ()) if not item.is_numeric}
 
 
 def list_label_columns(scene: Scene) -> list[str]:
@@ -150,6 +160,7 @@ def _reread_rows(
     is_same_label, is_linked = selection.label == old.origin.label, old.table_indices >= 0
     selected = select_rows(table, _build_options(old, link, selection))
     rows, names = selected.rows, selected.classes
+    rows = rows.select_columns([name for name in rows.columns if name not in selection.omitted_features])
     encodings = _list_encodings(
         scene, selection.columns, [selected.encodings.get(name, Encoding(name)) for name in rows.columns]
     )

@@ -3,6 +3,8 @@ from driver import click_button
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from quadrica.model.stats.cases import FULL
+
 TABLE_CSV = "x,y,class\n0,0,A\n2,0,A\n0,2,A\n2,2,A\n4,0,B\n6,0,B\n4,2,B\n6,2,B\n"
 
 
@@ -28,7 +30,13 @@ def test_pasted_table_is_fitted_modified_and_refitted(app):
 )
 def test_singular_class_offers_remedy_buttons(app, tmp_path, remedy, posterior):
     (tmp_path / "line.csv").write_text(TABLE_CSV.replace("2,0,A\n0,2,A", "1,1,A"))
-    app.expect_dialogs(remedy)
+
+    def answer(dialog):
+        assert "the fit uses case 3" in dialog.summary.text()
+        app.select_option(dialog.case, FULL.title)
+        click_button(dialog, remedy)
+
+    app.expect_dialogs(answer)
     app.drop_file(tmp_path / "line.csv")
     assert app.scene.classifier.predict_proba([[2.5, 1]])[0, 0] == pytest.approx(posterior, abs=1e-6)
 

@@ -64,6 +64,7 @@ def test_exclude_remedy_removes_a_column_of_formulas(app, tmp_path):
 def test_missing_value_codes_can_be_typed(app):
     def answer(dialog):
         assert "12 rows:" in dialog.summary.text()
+        click_button(dialog, "More settings")
         QTest.keyClicks(dialog.missing_values, "none")
         QTest.keyClick(dialog.missing_values, Qt.Key.Key_Return)
 
