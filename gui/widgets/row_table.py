@@ -95,7 +95,12 @@ class RowModel(QAbstractTableModel):
         if role not in _TEXT_ROLES:
             return None
         text = self.format_cell(index.row(), index.column())[0]
-        return f"<p>{html.escape(text)}</p>" if role == Qt.ItemDataRole.ToolTipRole else text
+        if role != Qt.ItemDataRole.ToolTipRole:
+            return text
+        if index.column() == LINE and self.has_ids and self.diagnostics:
+            line = self.diagnostics.rows.lines[self.order[index.row()]]
+            text = text if line == PAINTED_LINE else f"{text}, line {line}"
+        return f"<p>{html.escape(text)}</p>"
 
 
 class _CellDelegate(QStyledItemDelegate):

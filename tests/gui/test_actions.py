@@ -36,7 +36,7 @@ def test_toolbar_shows_the_case_and_the_history(app):
 
 def test_rejected_case_is_not_left_checked(app, tmp_path):
     (tmp_path / "line.csv").write_text("x,y,class\n0,0,A\n1,1,A\n2,2,A\n4,0,B\n6,0,B\n4,2,B\n")
-    app.expect_dialogs("Share one covariance", "Cancel")
+    app.expect_dialogs("Fit", "Cancel")
     app.drop_file(tmp_path / "line.csv")
     app.trigger_menu("Edit", "Case", "5")
     assert [text[0] for text, action in get_toolbar_actions(app).items() if action.isChecked()] == ["3"]

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from quadrica.gui.controllers.rows import remove_fitted_feature
 from quadrica.gui.widgets.row_table import DECISION, LINE, POSTERIOR
 from quadrica.gui.widgets.wrapping_buttons import WrappingButtons
+from quadrica.model.document import edits
 from quadrica.model.stats.cases import FULL
 
 SITES = ("north", "south", "west")
@@ -102,6 +103,12 @@ def test_columns_dialog_changes_roles_and_keeps_the_axes(study):
 def test_removing_a_feature_removes_its_column(study, index, expected):
     remove_fitted_feature(study.window, study.store, index)
     assert study.scene.features == expected
+
+
+def test_removing_a_feature_does_not_restore_an_omitted_indicator(study):
+    study.store.apply_edit("Remove feature", lambda scene: edits.remove_feature(scene, 0))
+    remove_fitted_feature(study.window, study.store, 1)
+    assert study.scene.features == ("site=west", "y")
 
 
 def test_row_results_are_saved_with_ids(study, tmp_path):

@@ -84,7 +84,7 @@ def test_report_is_self_contained_and_its_command_repeats_the_fit(iris, qapp, tm
     )
     assert main(shlex.split("report s.json --html r.html --pdf r.pdf")) == 0
     document = (tmp_path / "r.html").read_text("utf-8")
-    assert re.findall(r'(?:src|href)="(.{14})', document) == ["data:image/png"] * 3
+    assert re.findall(r'(?:src|href)="(.{14})', document) == ["data:image/png"] * 4
     assert "<b>" not in document
     text = " ".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument("r.pdf"))
     assert all(phrase in text for phrase in ("Methods", "Wilks", "<b>a", "quadrica report s.json"))

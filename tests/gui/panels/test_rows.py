@@ -59,10 +59,11 @@ def test_rows_tab_is_hidden_without_data(app):
 
 def test_sorting_finds_the_outlier_and_delete_excludes_it_until_undo(app, birds):
     table, original = app.window.rows_panel.table, app.scene
-    assert read_column(app, LINE) == [str(line) for line in range(2, 92)]
+    assert read_column(app, LINE) == [f"secret{index}" for index in range(90)]
+    assert "line 2<" in table.model().index(0, LINE).data(Qt.ItemDataRole.ToolTipRole)
     header = table.horizontalHeader()
     QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(TYPICALITY) + 20, 8))
-    assert read_column(app, LINE)[0] == "12"
+    assert read_column(app, LINE)[0] == "secret10"
     app.click_cell(table)
     app.press_keys("Del")
     assert read_column(app, SET)[:2] == ["out", "fit"]
@@ -84,7 +85,7 @@ def test_wrong_filter_lists_and_selects_wrong_rows(app, birds):
             expected.append(index)
     read_column(app, LINE)
     app.select_option(app.window.rows_panel.filter_box, f"Wrong ({len(expected)})")
-    assert read_column(app, LINE) == [str(index + 2) for index in expected]
+    assert read_column(app, LINE) == [f"secret{index}" for index in expected]
     assert all(map(str.__ne__, read_column(app, LABEL), read_column(app, DECISION)))
     assert app.store.selected_rows.tolist() == expected[:1]
 
@@ -110,11 +111,11 @@ def test_columns_dialog_ticks_a_range_and_rows_come_back(app, birds):
         click_button(dialog, "None")
         click_button(dialog, "Apply")
         assert "No feature is chosen" in dialog.problem.text()
-        click_check_box(dialog.columns, 1, 0)
-        click_check_box(dialog.columns, 3, 0, Qt.KeyboardModifier.ShiftModifier)
+        click_check_box(dialog.columns, 2, 0)
+        click_check_box(dialog.columns, 4, 0, Qt.KeyboardModifier.ShiftModifier)
         click_check_box(dialog.columns, 0, 0)
         click_check_box(dialog.columns, 0, 0)
-        click_check_box(dialog.columns, 1, 1)
+        click_check_box(dialog.columns, 2, 1)
         click_button(dialog, "Apply")
 
     app.expect_dialogs(choose_columns)

@@ -39,7 +39,7 @@ def test_pdf_has_every_heading_and_figure_and_no_page_ends_in_a_heading(tmp_path
     assert re.search(".*".join(map(re.escape, headings)), " ".join(texts))
     assert not [text for text in texts if text.rstrip("0123456789 ").endswith(tuple(headings))]
     images = [item for page in pages for item in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])]
-    assert len(images) == 3
+    assert len(images) == 4
 
 
 def test_pdf_cuts_no_digit_from_a_matrix_wider_than_the_page(tmp_path, monkeypatch):
