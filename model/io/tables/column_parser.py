@@ -91,9 +91,9 @@ class ColumnParser:
             numbers = floats.to_numpy().copy()
             if (rows := np.flatnonzero(~is_stored)).size:
                 numbers[rows] = self._parse_texts(cells.gather(rows), np.arange(len(rows)), rows)
-        elif not self._expects_commas and not floats.null_count():
+        elif not self._expects_commas and self._has_only_floats(cells, floats):
             numbers = floats.to_numpy()
-            self._plain_count = self._plain_count or int(np.count_nonzero(numbers))
+            self._plain_count = self._plain_count or int(np.count_nonzero(np.abs(numbers) > 0))
             if not self.mark_counts["."] and (np.floor(numbers) < numbers).any():
                 self.mark_counts["."] = 1
         elif codes is not None:  # each distinct text is parsed once
@@ -103,6 +103,13 @@ class ColumnParser:
             numbers = self._parse_texts(cells, np.arange(len(cells)), np.arange(len(cells)))
         self._numbers.append(numbers)
         self._row_count += len(cells)
+
+    def _has_only_floats(self, cells: pl.Series, floats: pl.Series) -> bool:
+        """Test whether each of `cells` is a plain number or marks a gap."""
+        if not floats.null_count():
+            return True
+        is_marker = cells.filter(floats.is_null()).is_in(list(formats.MISSING_NUMBERS))
+        return floats.null_count() < len(cells) and is_marker.all()
 
     def _encode_levels(self, cells: pl.Series) -> Array | None:
         levels = self._levels

@@ -65,8 +65,10 @@ class Table:
         return f"{self.lines[row]} of {self.sources[self.columns[-1].codes[row]].name}"
 
     def find_column(self, name: str) -> int:
-        """Return the index of the column that `name` gives by name, or by number from 1."""
-        return find_name(name, self.names, "column")
+        """Return the index of the column `name`: a name, a number from 1, or a 0/1 feature of the column."""
+        prefix = name.strip().partition("=")[0]
+        is_feature = prefix in self.names and name.strip() not in self.names
+        return find_name(prefix if is_feature else name, self.names, "column")
 
     def find_columns(self, text: str | Iterable[object]) -> list[int]:
         """Return the indices of the comma-separated columns in `text`, or in each of several texts.

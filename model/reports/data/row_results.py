@@ -28,7 +28,7 @@ def tabulate_rows(results: Results) -> dict[str, Array]:
         "set": np.array(["fit", "test", "out"], object)[
             np.where(rows.has_flag(EXCLUDED), 2, rows.has_flag(TEST))
         ],
-        "decision": names[diagnostics.actions],
+        "decision": np.where(np.isnan(diagnostics.posteriors), "", names[diagnostics.actions]),
         **{f"P({name})": column for name, column in zip(scene.names, diagnostics.class_posteriors.T)},
     }
     if results.has_statistics and (analysis := results.canonical_analysis):

@@ -181,6 +181,26 @@ def test_classify_applies_the_saved_categories_and_means(capfd):
     )
 
 
+@pytest.mark.parametrize("has_header", [True, False])
+def test_table_of_text_alone_is_fitted(capfd, has_header):
+    frame = write_study()[["smoker", "diagnosis"]]
+    frame.to_csv("text.csv", index=False, header=has_header)
+    assert main(["fit", "text.csv", "--label", "2"]) == 2
+    assert "--encode-categories" in capfd.readouterr().err
+    keys = run_command(capfd, "fit text.csv --label 2 --encode-categories --json")
+    shares = (frame.smoker == "Yes").groupby(frame.diagnosis).mean()
+    assert keys["class_means"] == {name: [approx(share)] for name, share in shares.items()}
+
+
+def test_feature_of_a_text_column_can_be_excluded_as_advised(capfd):
+    frame = write_study()
+    frame.assign(ward=np.where(frame.diagnosis == "ill", "east", "West")).to_csv("study.csv", index=False)
+    arguments = "fit study.csv --features a,ward --label diagnosis --case 3"
+    assert main(arguments.split()) == 2
+    advice = re.search(r"--exclude[= ](\S+?)\)?\.?$", capfd.readouterr().err.strip())[1]
+    assert run_command(capfd, f"{arguments} --exclude {advice} --json")["features"] == ["a"]
+
+
 def test_two_columns_make_one_label(capfd):
     frame = write_study()
     keys = run_command(capfd, "fit study.csv --label diagnosis,smoker -o scene.json --json")

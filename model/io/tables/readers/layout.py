@@ -14,6 +14,8 @@ UNIT = re.compile(
     r"years?|days?|units?|EUR|USD|ppm"
 )
 COMMENT_PREFIX = re.compile(r"(#+|%+|//)( +|$)|#(?=\w+ \w)")
+MIN_TEXT_ROWS = 8
+"""A table with fewer rows and no number is taken for prose."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,11 @@ def _find_first_data_row(rows: list[Row], width: int) -> int:
     regular_rows = [cells for row, cells in zip(rows, grid) if len(row.cells) == width]
     later_rows = regular_rows[len(regular_rows) // 2 :]
     numeric = _find_numeric_columns(later_rows) or _find_numeric_columns(regular_rows[1:])
+    if not numeric and width > 1 and len(regular_rows) >= MIN_TEXT_ROWS:
+        # In a table of categories, a header is the row whose texts do not recur below it.
+        first, *others = regular_rows
+        recurring_count = sum(cell in column for cell, column in zip(first, zip(*others)))
+        return grid.index(first) + (2 * recurring_count < width)
     if not numeric:
         raise InputError(
             "The table has no numeric column. It needs a column of numbers for each feature, "
