@@ -307,7 +307,7 @@ _VIEW_ENTRIES: list[Entry] = [
         "&Compare with",
         dict([(None, "No other rule"), *RULE_TITLES.items()]),
         lambda store: store.view.compare,
-        lambda store, rule: store.set_view(compare=rule),
+        editing.set_comparison,
     ),
     PlotCommand(
         "Pin the boundary",

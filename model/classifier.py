@@ -50,7 +50,7 @@ class Classifier:
         covariances: (K, d, d), symmetric and positive definite.
         priors: K weights; equal by default.
         costs: (K, K); costs[i][j] is the cost of deciding j when the truth is i. By default an error costs 1.
-        rule: "bayes", "linear", "mahalanobis" or "euclidean".
+        rule: "bayes", "linear", "mahalanobis", "euclidean", "naive-bayes", "maximum-likelihood" or "fisher".
         reject_cost: The cost of making no decision. None disables rejection.
         labels: The K values that `predict` returns; 0 … K−1 by default.
         names: The K class names in messages and reports.

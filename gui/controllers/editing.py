@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from quadrica.model.arrays import Floats
 from quadrica.model.document import edits
+from quadrica.model.errors import InputError
+from quadrica.model.rules.families import check_rule_applies
 
 from ..store import Store
 
@@ -55,6 +57,15 @@ def select_next(store: Store) -> None:
 def set_rule(store: Store, rule: str) -> None:
     """Set the decision rule, a key of RULE_TITLES."""
     store.try_edit("Change rule", lambda scene: edits.set_rule(scene, name=rule))
+
+
+def set_comparison(store: Store, rule: str | None) -> None:
+    """Set the rule that is drawn dashed, or say why it does not apply."""
+    try:
+        check_rule_applies(rule or "bayes", len(store.scene.classes))
+    except InputError as error:
+        store.post_message(str(error), is_error=True)
+    store.set_view(compare=rule)
 
 
 def toggle_pin(store: Store) -> None:

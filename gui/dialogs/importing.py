@@ -217,13 +217,6 @@ class ImportDialog(QDialog):
         features = [index for index, state in enumerate(states) if state == Qt.CheckState.Checked]
         self._set_options(label=self.label.value, features=features, excluded=())
 
-    def _find_source_columns(self, names: str) -> list[int]:
-        """Return the column index of each of the comma-separated `names`, which may be 0/1 features."""
-        text = f",{names},"
-        for name, encoding in self.prepared.fit.encodings.items() if self.prepared else ():
-            text = text.replace(f",{name},", f",{encoding.column},")
-        return self.table.find_columns(text[1:-1])
-
     def _apply_remedy(self, index: int) -> None:
         match dict(settings := self._remedies[index].settings):
             case {"label": name}:
@@ -231,7 +224,7 @@ class ImportDialog(QDialog):
             case {"features": names}:
                 self._set_options(features=self.table.find_columns(names))
             case {"exclude": names}:
-                self._set_options(excluded={*self._options.excluded, *self._find_source_columns(names)})
+                self._set_options(excluded={*self._options.excluded, *self.table.find_columns(names)})
             case {"encode_categories": _}:
                 self._set_options(encodes_categories=True)
             case {"missing": policy}:

@@ -15,6 +15,7 @@ from quadrica.model.reports.study.data_errors import describe_data_errors
 from quadrica.model.reports.study.held_out import describe_held_out_rows
 from quadrica.model.rules.families import RULE_TITLES
 
+from ..controllers.editing import set_comparison
 from ..store import Store
 from ..tasks.runner import Job
 from ..widgets.controls import ComboBox, make_label
@@ -32,7 +33,7 @@ class ErrorsPanel(QWidget):
         self.store = store
         options = [(None, "no other rule"), *RULE_TITLES.items()]
         self.comparison_box = ComboBox(
-            "A second rule, drawn dashed", options, lambda rule: store.set_view(compare=rule)
+            "A second rule, drawn dashed", options, self._set_comparison
         ).make_expanding()
         self.implied_box = QCheckBox("Show the model-implied figures")
         self.implied_box.setToolTip("They hold only if the fitted Gaussians are exact")
@@ -55,6 +56,10 @@ class ErrorsPanel(QWidget):
         store.subscribe(
             self, lambda: store.view.compare, lambda: self.comparison_box.set_value(store.view.compare)
         )
+
+    def _set_comparison(self, rule: str | None) -> None:
+        set_comparison(self.store, rule)
+        self.comparison_box.set_value(self.store.view.compare)
 
     def _toggle_comparison(self, rule: str) -> None:
         self.store.set_view(

@@ -7,6 +7,7 @@ from quadrica.model.document.scene import Scene
 from quadrica.model.document.view import View
 from quadrica.model.plotting.cameras import fit_cameras
 from quadrica.model.plotting.projection import Projection, follow_curves
+from quadrica.model.rules.families import list_rule_names
 
 
 class ViewState:
@@ -28,6 +29,8 @@ class ViewState:
     def update(self, scene: Scene, **changes: Any) -> None:
         """Apply `changes` to the view, and project `scene`. Limits are reset if the axes change meaning."""
         view = replace(self.view, **changes)
+        if view.compare not in (None, *list_rule_names(len(scene.classes))):
+            view = replace(view, compare=None)
         has_other_columns = self._features != scene.features and self._data is not scene.data
         if has_other_columns or len(self._features) != len(scene.features):
             old_names, new_names = (

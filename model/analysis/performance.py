@@ -7,7 +7,7 @@ from ..classifier import Classifier
 from ..metrics.bounds import ErrorBounds, compute_error_bounds
 from ..metrics.error_rates import ErrorRate
 from ..progress import Progress, ignore_progress
-from ..rules.families import RULE_TITLES
+from ..rules.families import list_rule_names
 from .pairs import list_pairs
 
 
@@ -20,16 +20,26 @@ class Performance:
     bounds: tuple[ErrorBounds, ...] = ()
 
 
+def find_coinciding_rules(model: Classifier) -> dict[str, str]:
+    """Map each rule that applies, the classifier's own first, to the first one with the same parameters."""
+    names = sorted(list_rule_names(len(model.names)), key=lambda name: name != model.rule)
+    return {
+        name: next(
+            (other for other in names[:index] if model.get_rule(other).is_equivalent(model.get_rule(name))),
+            name,
+        )
+        for index, name in enumerate(names)
+    }
+
+
 def iterate_performance(model: Classifier, progress: Progress = ignore_progress) -> Iterator[Performance]:
     """Yield increasingly complete results, starting with the classifier's own rule. The last is complete."""
     result = Performance(model)
-    for name in sorted(RULE_TITLES, key=lambda name: name != model.rule):
-        equal_rates = [
-            rate
-            for other, rate in result.rates.items()
-            if model.get_rule(other).is_equivalent(model.get_rule(name))
-        ]
-        for rate in equal_rates[:1] or model.iterate_error_estimates(name, progress):
+    for name, representative in find_coinciding_rules(model).items():
+        is_new = name == representative
+        for rate in (
+            model.iterate_error_estimates(name, progress) if is_new else [result.rates[representative]]
+        ):
             result = replace(result, rates={**result.rates, name: rate})
             yield result
     bounds, pairs = [], list_pairs(len(model.names))

@@ -46,7 +46,7 @@ def has_groups(scene: Scene) -> bool:
 
 def uses_folds(scene: Scene) -> bool:
     """Test whether `scene` is validated by ten folds, rather than by leaving out each row or group."""
-    return bool(scene.fit.automatic or (scene.data and not can_leave_each_out(scene.data)))
+    return bool(scene.fit.automatic or (scene.data and not can_leave_each_out(scene.data, scene.rule)))
 
 
 def _cross_validate_procedure(scene: Scene, progress: Progress) -> HeldOutResult | None:
@@ -109,7 +109,7 @@ def cross_validate_rows(scene: Scene, progress: Progress) -> HeldOutResult | Non
         result = evaluate_held_out(
             estimate, scene.case, model, scale_progress(progress, 0, 0.5), keeps_scores=True
         )
-        if result and model.rule != "bayes":  # its scores are then not those of the classes
+        if result and model.rule != "bayes" and not uses_folds(scene):  # its scores are not the classes'
             densities = evaluate_held_out(
                 estimate,
                 scene.case,

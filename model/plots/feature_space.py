@@ -349,7 +349,7 @@ def build_rule_captions(spec: RuleSpec) -> list[Caption]:
     texts = []
     if spec.operating_point:
         texts.append(f"Operating point: {spec.operating_point.title}.")
-    elif spec.costs is not None and spec.family.is_probabilistic:
+    elif spec.costs is not None and (spec.family.uses_priors or spec.has_threshold):
         texts.append("Regions show least risk under the costs, not the likeliest class.")
     if spec.reject_cost is not None:
         texts.append(f"Rejecting costs {spec.reject_cost:g}.")

@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..plotting.plot import Plot
 from ..plotting.style import Style
 from ..progress import Progress, ignore_progress
+from ..rules.families import check_rule_applies
 from ..validation import parse_keyword
 from .message import MessagePlot
 lazy from .chi_squared import ChiSquaredPlot
@@ -58,6 +59,7 @@ def create_plot(name: str, scene: Scene, view: View, style: Style, cache: Cache 
     plot = PLOT_TYPES[name].get_class(scene)(scene, view, style, cache or Cache())
     plot.check_applicable()
     check_plot_determined(name, scene, view)
+    check_rule_applies(view.compare or scene.rule.name, len(scene.classes))
     return plot
 
 

@@ -41,6 +41,8 @@ def describe_operating_point(model: Classifier, rate: ErrorRate, max_decimals: i
         spec.operating_point.title
         if spec.operating_point
         else "least expected cost"
+        if spec.family.uses_priors or spec.has_threshold
+        else "equal density"
         if spec.family.is_probabilistic
         else "equal distance"
     )

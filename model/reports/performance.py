@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 
 from ..analysis.pairs import list_pairs
-from ..analysis.performance import Performance
-from ..formatting import format_number
+from ..analysis.performance import Performance, find_coinciding_rules
+from ..formatting import format_list, format_number
 from ..metrics.error_rates import ErrorRate
 from ..rules.families import RULE_TITLES
 from .blocks import Block, Cell, Math, Paragraph, TableBlock, typeset_probability
@@ -47,7 +47,8 @@ def _format_accuracy(rate: ErrorRate, has_costs: bool) -> str:
     return f"Standard error {format_number(rate.uncertainty, 2)}{risk}{state}"
 
 
-def _tabulate_rules(performance: Performance) -> TableBlock:
+def _describe_rules(performance: Performance) -> list[Block]:
+    """Return a table with a row for each distinct rule, and the names of those that coincide with one."""
     model = performance.model
     columns: dict[str, Callable[[ErrorRate], Cell]] = {
         "Error": lambda rate: typeset_error(rate) if rate.is_final else f"≈ {rate.value:.3f}"
@@ -55,10 +56,16 @@ def _tabulate_rules(performance: Performance) -> TableBlock:
     if model.spec.has_costs:
         columns["Risk"] = typeset_risk
     rows: list[list[Cell]] = [["Rule", *columns]]
-    for name, title in RULE_TITLES.items():
+    representatives, notes = find_coinciding_rules(model), list[Block]()
+    names = [name for name in RULE_TITLES if representatives.get(name) == name]
+    for name in names:
         rate = performance.rates.get(name)
-        rows.append([title, *(typeset(rate) if rate else "…" for typeset in columns.values())])
-    return TableBlock(rows, list(RULE_TITLES).index(model.rule) + 1, links=tuple(RULE_TITLES))
+        rows.append([RULE_TITLES[name], *(typeset(rate) if rate else "…" for typeset in columns.values())])
+        if others := [
+            RULE_TITLES[other] for other in RULE_TITLES if representatives.get(other) == name != other
+        ]:
+            notes.append(Paragraph(f"The same as {RULE_TITLES[name]} here: {format_list(others)}.", "muted"))
+    return [TableBlock(rows, names.index(model.rule) + 1, links=tuple(names)), *notes]
 
 
 def _describe_bounds(performance: Performance, brief: bool) -> list[Block]:
@@ -113,7 +120,7 @@ def describe_performance(performance: Performance, brief: bool = False) -> list[
         Paragraph(f"{RULE_TITLES[model.rule]} rule, {criterion}{basis}.", "muted"),
         Paragraph(f"Method: {rate.method}. {_format_accuracy(rate, has_costs)}.", "muted"),
         make_integral_heading("Does a simpler rule do?", model),
-        _tabulate_rules(performance),
+        *_describe_rules(performance),
     ]
     if has_costs and not model.spec.operating_point:
         blocks.append(

@@ -11,7 +11,8 @@ from ..stats.class_pair import compute_score_distributions
 from ..stats.gaussians import GaussianClasses
 from ..stats.scores import GaussianScores
 from .decision_rule import DecisionRule
-from .operating_point import solve_minimax, solve_neyman_pearson
+from .families import check_rule_applies
+from .operating_point import solve_least_risk, solve_minimax, solve_neyman_pearson
 from .spec import RuleSpec
 
 
@@ -35,18 +36,21 @@ class Policy:
 
 
 def _compute_operating_weights(classes: GaussianClasses, scores: GaussianScores, spec: RuleSpec) -> Floats:
-    """Return the log weights (2,) of the negative and the positive class that meet the operating point."""
+    """Return the log weights (2,) of the negative and the positive class that give the threshold."""
     point, order = spec.operating_point, [1 - spec.positive_index, spec.positive_index]
-    assert point is not None
-    if point.criterion == "threshold" and point.value is not None:
+    if point and point.criterion == "threshold" and point.value is not None:
         return np.asarray(classes.log_priors[order] + [math.log(point.value), math.log1p(-point.value)])
     negative, positive = compute_score_distributions(classes, scores, *order)
-    if negative.standard_deviation == 0:  # `check_attainable` refuses this for the rule in use
+    costs = spec.build_loss_matrix(2)[np.ix_(order, order)]
+    if point is None:
+        weights = classes.priors[order] * (costs[[0, 1], [1, 0]] - costs.diagonal())
+        threshold = solve_least_risk(negative, positive, *weights.tolist())
+    elif negative.standard_deviation == 0:  # `check_attainable` refuses this for the rule in use
         threshold = math.inf
     elif point.value is not None:
         threshold = solve_neyman_pearson(negative, point.value)
     else:
-        threshold = solve_minimax(negative, positive, spec.build_loss_matrix(2)[np.ix_(order, order)])
+        threshold = solve_minimax(negative, positive, costs)
     return np.array([min(threshold, 0.0), min(-threshold, 0.0)])
 
 
@@ -87,10 +91,11 @@ def _fold_loss(loss: Floats) -> Floats | None:
 
 def build_policy(classes: GaussianClasses, scores: GaussianScores, spec: RuleSpec) -> Policy:
     """Return the policy of `spec`, where `scores` are its family's scores for `classes`."""
-    if spec.operating_point:
+    if spec.has_threshold:
+        check_rule_applies(spec.name, classes.class_count)
         log_weights = _compute_operating_weights(classes, scores, spec)
         return Policy(log_weights if spec.positive_index else log_weights[::-1])
-    if not (spec.has_costs and spec.family.is_probabilistic):
+    if not (spec.has_costs and spec.family.uses_priors):
         return Policy(scores.log_weights)
     loss = spec.build_loss_matrix(classes.class_count)
     if (weights := _fold_loss(loss)) is None:

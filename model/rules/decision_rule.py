@@ -47,7 +47,7 @@ class DecisionRule:
         return (
             self.scores.covariances.matrices == other.scores.covariances.matrices
             and np.array_equal(self.scores.means, other.scores.means)
-            and np.array_equal(offsets, other_offsets)
+            and np.allclose(offsets, other_offsets, rtol=1e-13, atol=1e-13)
             and np.array_equal(self.actions, other.actions)
             and (
                 self.loss is other.loss

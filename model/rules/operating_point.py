@@ -1,4 +1,4 @@
-"""The score threshold that meets a Neyman–Pearson or minimax criterion for two classes."""
+"""The score threshold that meets a Neyman–Pearson, minimax or least-risk criterion for two classes."""
 
 import math
 from collections.abc import Callable
@@ -67,6 +67,34 @@ def solve_neyman_pearson(negative: QuadraticForm, alpha: float) -> float:
         return negative.compute_log_survival(threshold) - math.log(alpha)
 
     return _find_root(compute_log_excess, negative.mean, negative.standard_deviation)
+
+
+def solve_least_risk(
+    negative: QuadraticForm, positive: QuadraticForm, negative_weight: float, positive_weight: float
+) -> float:
+    """Return the single threshold of least risk for a Gaussian score. It is ±∞ if no finite one is better.
+
+    Each weight is a class's prior times the cost of its error, beyond that of a right decision.
+    """
+    (m0, s0), (m1, s1) = ((form.mean, form.standard_deviation) for form in (negative, positive))
+    candidates = [math.inf, -math.inf]
+    if not (s0 and s1):
+        return candidates[positive_weight > negative_weight]
+    if negative_weight * positive_weight > 0:
+        # With t = m0 + s0·z, the weighted densities are equal where a·z² + 2b·z + c = 0.
+        ratio, shift = s0 / s1, (m1 - m0) / s1
+        a, b = ratio**2 - 1, -ratio * shift
+        c = shift**2 + 2 * math.log(negative_weight / positive_weight / ratio)
+        if b and (discriminant := b * b - a * c) >= 0:
+            q = math.sqrt(discriminant) - b
+            roots = [c / q, q / a] if a else [c / q]
+            candidates = [*(m0 + s0 * z for z in roots), *candidates]
+
+    def compute_risk(threshold: float) -> float:
+        z0, z1 = (threshold - m0) / s0, (m1 - threshold) / s1
+        return negative_weight * math.erfc(z0 / math.sqrt(2)) + positive_weight * math.erfc(z1 / math.sqrt(2))
+
+    return min(candidates, key=compute_risk)
 
 
 def solve_minimax(negative: QuadraticForm, positive: QuadraticForm, costs: Floats) -> float:

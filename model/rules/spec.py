@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..limits import MAX_MAGNITUDE
 from ..named_inputs import order_by_class
 from ..validation import check_keywords, find_name
-from .families import RULE_FAMILIES, RuleFamily
+from .families import RULE_FAMILIES, RuleFamily, check_rule_applies
 
 type Criterion = Literal["neyman-pearson", "minimax", "threshold"]
 
@@ -90,9 +90,14 @@ class RuleSpec:
         """Whether risk differs from error."""
         return self.costs is not None or self.reject_cost is not None
 
+    @property
+    def has_threshold(self) -> bool:
+        """Whether a threshold is solved for, in place of weights from the priors and costs."""
+        return self.operating_point is not None or self.family.is_projection
+
     def with_family(self, name: str) -> RuleSpec:
         """Return this specification for the family `name`, without a reject option that it cannot use."""
-        reject_cost = self.reject_cost if RULE_FAMILIES[name].is_probabilistic else None
+        reject_cost = self.reject_cost if RULE_FAMILIES[name].uses_priors else None
         return replace(self, name=name, reject_cost=reject_cost)
 
     def with_costs(self, costs: NestedTuples | None) -> RuleSpec:
@@ -118,6 +123,7 @@ class RuleSpec:
         """
         point, reject_cost = self.operating_point, self.reject_cost
         check_keywords([self.name], RULE_FAMILIES, "rule")
+        check_rule_applies(self.name, class_count)
         if self.costs is not None:
             validate_costs(self.costs, ("",) * class_count)
         if self.positive_index != 1 and (self.positive_index != 0 or class_count != 2):
@@ -137,10 +143,10 @@ class RuleSpec:
             raise InputError(
                 f"A reject cost does not combine with the {point.criterion} criterion. Remove one of the two."
             )
-        if not self.family.is_probabilistic:
+        if not self.family.uses_priors:
             raise InputError(
                 f"A reject cost needs posteriors, which the {self.name} rule does not use. "
-                "Use the bayes or linear rule, or remove the reject cost."
+                "Use the bayes, linear or naive-bayes rule, or remove the reject cost."
             )
 
 

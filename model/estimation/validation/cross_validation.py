@@ -10,6 +10,7 @@ from ...classifier import Classifier
 from ...data.dataset import Dataset
 from ...progress import Progress, ignore_progress
 from ...rules.decision_rule import DecisionRule
+from ...rules.spec import RuleSpec
 from ...stats.cases import Case
 from ..estimator import Estimate
 from .held_out import HeldOutResult
@@ -82,8 +83,10 @@ def summarise_held_out(
     return Validation(training, confusion, is_correct, np.flatnonzero(result.is_singular))
 
 
-def can_leave_each_out(data: Dataset) -> bool:
-    """Test whether each row or group of `data` is left out in turn, rather than ten folds."""
+def can_leave_each_out(data: Dataset, rule: RuleSpec) -> bool:
+    """Test whether each row or group of `data` is left out in turn under `rule`, rather than ten folds."""
+    if rule.family.is_projection:  # each refit has its own threshold
+        return False
     work = data.unit_count * data.class_count * max(data.values.shape[1], 12) ** 2
     is_small = len(data) <= MAX_GROUP_FIT_ROWS and (
         work <= MAX_GROUP_FIT_WORK or data.unit_count <= MIN_GROUP_FIT_UNITS
@@ -99,7 +102,7 @@ def evaluate_held_out(
     `model` is the classifier of `estimate` under `case`.
     """
     data = estimate.data
-    if not can_leave_each_out(data):
+    if not can_leave_each_out(data, model.spec):
         return evaluate_folds(estimate, case, model, progress, keeps_scores=keeps_scores)
     evaluate = (
         evaluate_leave_one_out if data.groups is None and data.gaps is None else evaluate_leave_group_out

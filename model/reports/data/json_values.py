@@ -19,7 +19,7 @@ from ...estimation.validation.empirical_roc import EmpiricalRoc
 from ...estimation.validation.rates import Counts
 from ...geometry.conics import expand_score
 from ...geometry.thresholds import find_thresholds
-from ...rules.families import RULE_TITLES
+from ...rules.families import list_rule_names
 
 type Keys = dict[str, Any]
 
@@ -142,8 +142,8 @@ def build_report_keys(results: Results) -> Keys:
         **(_build_test_keys(results) if scene.test_data else {}),
         "error": _select_fields(rate, "value", "uncertainty", "method", "basis"),
         **_select_fields(rate, "risk", "risk_uncertainty", "reject_rate", "confusion"),
-        "rule_errors": {name: rates[name].value for name in RULE_TITLES},
-        "rule_risks": {name: rates[name].risk for name in RULE_TITLES},
+        "rule_errors": {name: rates[name].value for name in list_rule_names(len(scene.names))},
+        "rule_risks": {name: rates[name].risk for name in list_rule_names(len(scene.names))},
         "discriminants": [
             dict(zip(("W", "w", "w0"), expand_score(classes.scores, index)))
             for index in range(len(scene.names))

@@ -66,9 +66,9 @@ def build_discriminant(model: Classifier) -> Discriminant:
     spec, scores = model.spec, model.spec.family.build_scores(model.classes)
     terms: dict[str, Floats] = {}
     error_costs, is_decisive = None, True
-    if spec.operating_point:
+    if spec.has_threshold:
         terms["−t"] = np.where(np.arange(2) == spec.positive_index, -compute_threshold(model), 0.0)
-    elif spec.family.is_probabilistic:
+    elif spec.family.uses_priors:
         terms["ln P"] = model.classes.log_priors
         if spec.costs is not None:
             error_costs = _compute_error_costs(model, scores)
@@ -99,6 +99,8 @@ def define_symbols(model: Classifier, g: Discriminant) -> list[Block]:
     constraint = model.spec.family.constraint
     if constraint and constraint.shared and not model.classes.covariances.is_shared:
         texts.append(("This rule gives every class the shared ", Math("Σ"), ", the average of their own."))
+    elif model.rule == "naive-bayes":
+        texts.append(("This rule drops the off-diagonal entries of each ", Math("Σᵢ"), "."))
     if "−t" in g.weight_terms:
         positive = model.names[model.spec.positive_index]
         threshold = Math(f"t = {typeset_number(compute_threshold(model))}")
@@ -156,6 +158,8 @@ def describe_formula(model: Classifier, case: Case, g: Discriminant) -> list[Blo
             remark += [" and ", Math("−½ ln|Σ|")]
         if "ln P" in g.weight_terms and np.ptp(model.priors) < 1e-12:
             remark += [". With equal priors, ", Math("ln P"), " could go too"]
+        if not g.weight_terms:
+            remark += [". This rule ignores priors and costs"]
     elif g.weight_terms:
         remark = ["This rule compares distances, not densities"]
     else:

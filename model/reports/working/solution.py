@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from ...analysis.performance import find_coinciding_rules
 from ...analysis.points import PointResult, classify_points
 from ...arrays import Floats
 from ...classifier import Classifier
@@ -89,7 +90,7 @@ def _list_discriminant_rows(
     if model.spec.family.constraint is None:
         terms = {"−½ ‖x−μ‖²": -squared / 2}
     else:
-        terms = {"−D²/2" if _has_pooled_matrix(model, g) else "−d²/2": -squared / 2}
+        terms = {"−D²/2" if _has_other_matrices(model, g) else "−d²/2": -squared / 2}
     if g.scores.has_determinant_term:
         terms[f"−{format_determinant_term(model, case, '')}"] = -g.scores.covariances.log_determinants / 2
     terms |= g.weight_terms
@@ -97,9 +98,9 @@ def _list_discriminant_rows(
     return [*rows, _typeset_row("Sum g", sum_terms(*terms.values()))]
 
 
-def _has_pooled_matrix(model: Classifier, g: Discriminant) -> bool:
-    """Test whether `g` replaces the classes' different matrices with their average."""
-    is_replaced = g.scores.covariances.is_shared and not model.classes.covariances.is_shared
+def _has_other_matrices(model: Classifier, g: Discriminant) -> bool:
+    """Test whether `g` replaces the classes' matrices with their average or their diagonals."""
+    is_replaced = g.scores.covariances.matrices != model.classes.covariances.matrices
     return is_replaced and model.spec.family.constraint is not None
 
 
@@ -142,10 +143,15 @@ def describe_solution(
         _typeset_row("Mahalanobis d", np.sqrt(squared)),
         _typeset_row(Math("d²"), squared),
     ]
-    if _has_pooled_matrix(model, g):
-        shared_precision = typeset_matrix(remove_matrix_noise(g.scores.covariances[0].precision), brief)
-        matrix_rows.append(("Shared Σ⁻¹", lambda _: shared_precision))
-        distance_rows.append(_typeset_row("D², shared Σ", rule_squared))
+    if _has_other_matrices(model, g):
+        matrices, kind = g.scores.covariances, "diagonal" if model.rule == "naive-bayes" else "shared"
+        matrix_rows.append(
+            (
+                f"{kind.capitalize()} Σ⁻¹",
+                lambda index: typeset_matrix(remove_matrix_noise(matrices[index].precision), brief),
+            )
+        )
+        distance_rows.append(_typeset_row(f"D², {kind} Σ", rule_squared))
     blocks: list[Block] = [
         Paragraph(format_verdict(scene, index, brief, result), "verdict"),
         Paragraph(_format_criterion(result), "muted"),
@@ -200,7 +206,7 @@ def describe_solution(
 
 def _format_criterion(result: PointResult) -> str:
     model, spec = result.model, result.model.spec
-    criterion = ", least expected cost" if spec.has_costs and spec.family.is_probabilistic else ""
+    criterion = ", least expected cost" if spec.has_costs and spec.family.uses_priors else ""
     if spec.operating_point:
         criterion = f", {spec.operating_point.title}"
     if result.is_rejected:
@@ -253,7 +259,7 @@ def _describe_decision(result: PointResult, columns: list[int], squared: Floats)
     scores = spec.family.build_scores(model.classes)
     constraint = spec.family.constraint
     suffix = "" if constraint in (None, FULL) else f" with the {constraint.formula}"
-    if spec.operating_point:
+    if spec.has_threshold:
         positive, negative = spec.positive_index, 1 - spec.positive_index
         unweighted = replace(scores, log_weights=np.zeros(2)).evaluate(result.x[:, None])[:, 0]
         ratio = float(sum_terms(unweighted[positive], -unweighted[negative]))
@@ -269,7 +275,7 @@ def _describe_decision(result: PointResult, columns: list[int], squared: Floats)
     blocks: list[Block] = []
     if not spec.family.is_probabilistic:
         quantity, values, sign = "distance", np.sqrt(squared), -1
-    elif spec.has_costs:
+    elif spec.has_costs and spec.family.uses_priors:
         weights = np.exp((log_weights := scores.evaluate(result.x[:, None])[:, 0]) - log_weights.max())
         posteriors, loss = weights / weights.sum(), spec.build_loss_matrix(len(weights))
         quantity, values, sign = "expected cost", posteriors @ loss, -1
@@ -296,11 +302,11 @@ def _describe_decision(result: PointResult, columns: list[int], squared: Floats)
 
 def _format_other_decisions(result: PointResult) -> Iterator[str]:
     model = result.model
-    for name, title in RULE_TITLES.items():
-        if name != model.rule:
+    for name, representative in find_coinciding_rules(model).items():
+        if model.rule != name == representative:
             action, *tied = model.get_rule(name).list_optimal_actions(result.x[None])[0]
             decision = "rejects it" if action == len(model.names) else f"decides {model.names[action]}"
-            yield f"{title} {decision}{' (a tie)' if tied else ''}."
+            yield f"{RULE_TITLES[name]} {decision}{' (a tie)' if tied else ''}."
 
 
 def _describe_outlier(result: PointResult, squared: Floats) -> list[Block]:
