@@ -226,7 +226,9 @@ def fit_table(
     is_eager_frame = is_frame(table) and hasattr(table, "shape")
     if is_eager_frame:
         _check_row_positions(excluded_lines, len(table))
-    prepared = prepare_rows(parsed, columns, RowOptions(logarithms, split, excluded_lines), procedure)
+    row_options, test = RowOptions(logarithms, split, excluded_lines), options.get("test")
+    # The groups of a test table are matched by their names, which only the table has.
+    prepared = prepare_rows(parsed, columns, row_options, procedure, is_linked=test is not None)
     del parsed  # the fit of a large table would otherwise hold its values twice
     for note in prepared.notes:
         on_note(note)
@@ -234,7 +236,7 @@ def fit_table(
     if is_eager_frame:
         scene = _restore_label_type(scene, table)
     notes = [scene.fit.fallback] if scene.fit.fallback else []
-    if (test := options.get("test")) is not None:
+    if test is not None:
         scene, test_notes = attach_test_table(scene, _read_table(test, read_options, ignore_progress))
         notes += test_notes
     for note in notes:

@@ -88,3 +88,10 @@ def find_repeated_rows(training: Dataset, test: Dataset) -> Mask:
         expected < len(test) / 2 or np.array_equal(np.sort(hashes), known.repeat(counts))
     )
     return np.asarray(is_repeated & (is_copy or is_repeated.sum() > expected + 3 * math.sqrt(expected) + 2))
+
+
+def count_shared_groups(rows: Rows) -> int:
+    """Return the number of groups that have rows both in the fit and in the test set."""
+    if (groups := rows.group_numbers) is None:
+        return 0
+    return len(np.intersect1d(groups[rows.get_mask("fit")], groups[rows.get_mask("test")]))

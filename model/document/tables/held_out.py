@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...arrays import Array
 from ...data.dataset import Dataset
 from ...data.origin import ConditionSplit, RandomSplit, TableSplit
 from ...data.rows import EXTERNAL, TEST, Rows
@@ -46,6 +47,20 @@ def set_test_split(scene: Scene, split: RowSplit, progress: Progress = ignore_pr
     return apply_rows(scene, split_rows(rows, split, link.table if link else None), progress)
 
 
+def _match_groups(rows: Rows, table: Table, name: str) -> Array:
+    """Return the group (n,) of each row of `table`. One that `rows` have in their table keeps its number."""
+    assert rows.groups is not None
+    index, link = table.names.index(name), get_link(rows)
+    groups = encode_groups(table.columns[index])
+    groups = np.where(groups < 0, -1, groups + rows.groups.max() + 1)
+    if not link or rows.table_indices is None:
+        return np.asarray(groups)
+    is_read = rows.table_indices >= 0
+    texts = read_ids(link.table, link.table.names.index(name))[rows.table_indices[is_read]]
+    known = dict(zip(texts.tolist(), rows.groups[is_read].tolist()))
+    return np.array(list(map(known.get, read_ids(table, index).tolist(), groups.tolist())))
+
+
 def attach_test_table(
     scene: Scene, table: Table, progress: Progress = ignore_progress
 ) -> tuple[Scene, list[str]]:
@@ -79,8 +94,7 @@ def attach_test_table(
         is_used[is_used] = ~is_repeated
     arrays = {"labels": labels, "lines": table.lines}
     if rows.groups is not None and rows.origin.group_column in table.names:
-        groups = encode_groups(table.columns[table.names.index(rows.origin.group_column)])
-        arrays["groups"] = np.where(groups < 0, -1, groups + rows.groups.max() + 1)
+        arrays["groups"] = _match_groups(rows, table, rows.origin.group_column)
     if rows.origin.id_column in table.names:
         arrays["ids"] = read_ids(table, table.names.index(rows.origin.id_column))
     values = encode_cells(result.cells, list(map(scene.fit.get_encoding, scene.features)))[0]  # with its gaps

@@ -24,7 +24,7 @@ def _list_terms(
     features: tuple[str, ...], square: Floats | None, linear: Floats
 ) -> list[tuple[float, Expression]]:
     """Return each coefficient and term of xᵀ`square`x + `linear`ᵀx."""
-    x = [Variable(name) for name in features]
+    x = [Variable(f"({name})" if "=" in name else name) for name in features]
     terms: list[tuple[float, Expression]] = [(value, (name,)) for value, name in zip(linear.tolist(), x)]
     if square is not None:
         terms += [(square[i, i], (x[i], Math("²"))) for i in range(len(x))]

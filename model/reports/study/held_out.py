@@ -1,21 +1,13 @@
 """The errors on a scene's test set, and the number of rows that were excluded."""
 
-import numpy as np
-
 from ...analysis.results import Results
 from ...data.origin import TableSplit
-from ...data.rows import EXCLUDED, Rows
+from ...data.rows import EXCLUDED
+from ...data.splits import count_shared_groups
 from ...document.fitting import is_selection_stale
 from ...formatting import format_count
 from ..blocks import Block, Paragraph, make_heading
 from .rates import describe_headline, describe_rates, tabulate_counts
-
-
-def _count_shared_groups(rows: Rows) -> int:
-    """Return the number of groups that have rows both in the fit and in the test set."""
-    if (groups := rows.group_numbers) is None:
-        return 0
-    return len(np.intersect1d(groups[rows.get_mask("fit")], groups[rows.get_mask("test")]))
 
 
 def describe_test_error(results: Results) -> list[Block]:
@@ -25,7 +17,7 @@ def describe_test_error(results: Results) -> list[Block]:
         return []
     split, is_modified = rows.test_split, scene.has_training_rows and not scene.is_fitted
     may_be_optimistic = (is_modified or is_selection_stale(scene)) and not isinstance(split, TableSplit)
-    shared_count = _count_shared_groups(rows)
+    shared_count = count_shared_groups(rows)
     blocks = describe_headline(
         results, counts, "test", ", possibly optimistic" if may_be_optimistic or shared_count else ""
     )

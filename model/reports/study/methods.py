@@ -3,8 +3,9 @@
 import numpy as np
 
 from ...analysis.validation import has_groups, uses_folds
-from ...data.origin import TableSplit
+from ...data.origin import RandomSplit, TableSplit
 from ...data.rows import EXCLUDED, EXTERNAL, PAINTED_LINE
+from ...data.splits import count_shared_groups
 from ...document.fitting import get_rows, has_proportional_priors, is_selection_stale
 from ...document.scene import Scene
 from ...estimation.folds import FOLD_COUNT, FOLD_SEED
@@ -111,7 +112,7 @@ def _list_fit_sentences(scene: Scene) -> list[str]:
     )
     origin = get_rows(scene).origin
     skipped = (
-        f", after leaving out {format_count(origin.skipped_count, 'unusable row')}"
+        f", after leaving out {format_count(origin.skipped_count, 'row')} with a missing or unreadable cell"
         if origin.skipped_count
         else ""
     )
@@ -121,7 +122,6 @@ def _list_fit_sentences(scene: Scene) -> list[str]:
         f"of {origin.name or 'data'} ({classes}){skipped}.",
         f"The features were {format_list(scene.features, MAX_FEATURES)}.",
     ]
-    sentences += _list_preparation_sentences(scene)
     if is_selection_stale(scene):
         sentences.append(
             "They started from a stepwise selection, after which the rows or features were changed by hand."
@@ -130,14 +130,15 @@ def _list_fit_sentences(scene: Scene) -> list[str]:
         total = f" from {len(get_rows(scene).columns):,} columns"
         sentences.append(
             f"They were selected{total} stepwise by Wilks' Λ, with p ≤ {P_TO_ENTER} to enter and p > "
-            f"{P_TO_REMOVE:.2f} to remove."
+            f"{P_TO_REMOVE:.2f} to remove; the first enters whatever its p."
         )
-    sentences.append(
-        f"The covariances follow {scene.case.title}, with divisor "
-        f"{estimator.divisor.replace('-', ' − ')}, pooling "
-        f"{estimator.pooling:g} towards the shared matrix and shrinkage {estimator.shrinkage:g} towards "
-        "its diagonal."
-    )
+    settings = [f"divisor {estimator.divisor.replace('-', ' − ')}"]
+    if estimator.pooling and not scene.case.shared:
+        settings.append(f"pooling {estimator.pooling:g} towards the shared matrix")
+    if estimator.shrinkage:
+        settings.append(f"shrinkage {estimator.shrinkage:g} towards the diagonal")
+    sentences += _list_preparation_sentences(scene)
+    sentences.append(f"The covariances follow {scene.case.title}, with {' and '.join(settings)}.")
     sentences.append(f"This is {get_method_name(scene)}.")
     grids = {
         "case": "all six",
@@ -162,6 +163,10 @@ def _list_row_sentences(scene: Scene) -> list[str]:
     if scene.test_data:
         count = format_count(len(scene.test_data), "row")
         sentences.append(f"The test set ({test_name}) had {count}, which the fit did not use.")
+        if shared_count := count_shared_groups(rows):
+            sentences.append(f"It shares {format_count(shared_count, 'group')} with the fit.")
+        elif isinstance(rows.test_split, RandomSplit) and has_groups(scene):
+            sentences.append("It was drawn by whole groups.")
     if isinstance(rows.test_split, TableSplit) and rows.test_split.skipped_count:
         count = format_count(rows.test_split.skipped_count, "row")
         sentences.append(
@@ -186,7 +191,7 @@ def _format_validation_sentence(scene: Scene) -> str:
         column = quote_text(get_rows(scene).origin.group_column or "group")
         sentences.append(
             f"The {format_count(scene.data.unit_count, 'group')} of rows with the same {column} were never "
-            "divided between training and held-out rows, and the intervals count groups."
+            "divided in that validation, and the intervals count groups."
         )
     sentences.append(
         "Intervals are at 95%: Wilson's for rates and Newcombe's for the AUC, which compares two rows only "

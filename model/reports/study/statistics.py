@@ -15,7 +15,7 @@ from ...analysis.results import Results
 from ...analysis.validation import has_groups
 from ...arrays import Floats
 from ...document.scene import Scene
-from ...formatting import format_coordinate, format_list, quote_text
+from ...formatting import format_coordinate, format_count, format_list, quote_text
 from ..blocks import Block, Cell, Math, Paragraph, TableBlock, make_heading, typeset_number
 from ..digits import adjust_digits
 
@@ -126,8 +126,9 @@ def describe_feature_tests(results: Results) -> list[Block]:
     blocks: list[Block] = [
         Paragraph("Features one at a time", "verdict"),
         Paragraph(
-            f"The class means differ (p ≤ {SIGNIFICANCE_LEVEL}) in {count} of {len(scales)} features, and "
-            f"most clearly in {quote_text(best)}."
+            f"The class means differ (p ≤ {SIGNIFICANCE_LEVEL}) in {count} of "
+            f"{format_count(len(scales), 'feature')}"
+            + (f", and most clearly in {quote_text(best)}." if count and len(scales) > 1 else ".")
         ),
         *_qualify_p_values(scene),
         *describe_separating_features(results),

@@ -201,6 +201,47 @@ def test_feature_of_a_text_column_can_be_excluded_as_advised(capfd):
     assert run_command(capfd, f"{arguments} --exclude {advice} --json")["features"] == ["a"]
 
 
+def test_subject_numbers_under_any_name_are_groups(capfd):
+    frame = write_study()
+    expected = run_command(capfd, "fit study.csv --json")["loo_confusion"]
+    frame.drop(columns="person").assign(mouse=101 + frame.index // 6).to_csv("mice.csv", index=False)
+    keys = run_command(capfd, "fit mice.csv --json")
+    assert (keys["group"], keys["features"], keys["loo_confusion"]) == ("mouse", FEATURES, expected)
+
+
+def test_rows_without_a_group_are_left_out_or_refused(capfd):
+    frame = write_study()
+    frame.assign(person=frame.person.mask(frame.index % 12 == 1)).to_csv("few.csv", index=False)
+    assert run_command(capfd, "fit few.csv --group person --json")["rows_skipped"] == 12
+    frame.assign(person=frame.person.mask(frame.index % 6 > 0)).to_csv("most.csv", index=False)
+    assert main(["fit", "most.csv", "--group", "person"]) == 2
+    assert "empty in 120 of 144 rows" in capfd.readouterr().err
+
+
+def test_test_table_of_the_same_people_is_called_optimistic(capfd):
+    frame = write_study()
+    is_test = (frame.index % 6 == 0) | (frame.index >= 132)
+    frame[~is_test].to_csv("train.csv", index=False)
+    frame[is_test][::-1].to_csv("test.csv", index=False)
+    text = run_command(capfd, "fit train.csv --test test.csv")
+    assert "possibly optimistic" in text
+    assert "share 22 groups" in text
+
+
+def test_other_spelling_of_a_category_is_refused(capfd):
+    frame = write_study()
+    run_command(capfd, "fit study.csv --encode-categories --missing impute -o scene.json")
+    frame.assign(smoker=frame.smoker.str[0]).to_csv("new.csv", index=False)
+    assert main(["classify", "scene.json", "new.csv"]) == 2
+    assert 'the fit knows only "No", "Yes"' in capfd.readouterr().err
+
+
+def test_single_quotes_of_a_header_alone_are_removed(capfd, tmp_path):
+    body = write_study()[["a", "b"]].assign(grade=[0, 1] * 72).to_csv(sep=" ", index=False, header=False)
+    (tmp_path / "quoted.csv").write_text(f"'a' 'b' 'grade'\n{body}")
+    assert run_command(capfd, "fit quoted.csv --label grade --json")["features"] == ["a", "b"]
+
+
 def test_two_columns_make_one_label(capfd):
     frame = write_study()
     keys = run_command(capfd, "fit study.csv --label diagnosis,smoker -o scene.json --json")

@@ -5,9 +5,9 @@ import numpy as np
 from ....arrays import Floats
 from ....data.origin import Encoding
 from ....errors import InputError, Remedy
-from ....formatting import quote_text
+from ....formatting import format_list, quote_text
 from ..table import Table
-from .labels import list_levels, match_classes
+from .labels import UNKNOWN, list_levels, match_classes
 
 MAX_CATEGORIES = 20
 
@@ -36,8 +36,11 @@ def list_encodings(table: Table, index: int) -> list[Encoding]:
     return [Encoding(column.name, level=level, levels=levels) for level in levels[1:]]
 
 
-def encode_category(table: Table, index: int, encoding: Encoding, output: Floats) -> None:
-    """Write the feature `encoding` of column `index` to `output` (n,), with NaN for an unknown value."""
+def encode_category(table: Table, index: int, encoding: Encoding, output: Floats) -> list[str]:
+    """Write the feature `encoding` of column `index` to `output` (n,), and return a note on unknown values.
+
+    Those become NaN. Raises InputError if the column has no other.
+    """
     column, levels = table.columns[index], encoding.levels
     if column.levels is None:
         raise InputError(
@@ -45,3 +48,12 @@ def encode_category(table: Table, index: int, encoding: Encoding, output: Floats
         )
     matches = match_classes(column, levels, table.options.missing_values)
     np.where(matches < 0, np.nan, matches == levels.index(encoding.level)).take(column.codes, out=output)
+    if not (unknown := [quote_text(text) for text, match in zip(column.levels, matches) if match == UNKNOWN]):
+        return []
+    text = (
+        f"Column {quote_text(column.name)} has {format_list(unknown, 6)}, but the fit knows only "
+        f"{format_list(map(quote_text, levels), MAX_CATEGORIES)}."
+    )
+    if (matches < 0).all():
+        raise InputError(f"{text} Use those values.")
+    return [f"{text} The others count as gaps."]

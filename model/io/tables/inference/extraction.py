@@ -50,7 +50,7 @@ def extract_features(
     `columns` (d,) has the column index of each, and `expected_ranges` (d,) are passed to `detect_codes`.
     """
     check_formulas([table.columns[index] for index in dict.fromkeys(columns)])
-    values, codes = np.empty((len(columns), len(table.lines))), list[str]()
+    values, codes, notes = np.empty((len(columns), len(table.lines))), list[str](), list[str]()
     for position, (index, encoding) in enumerate(zip(columns, encodings)):
         if encoding.level is None:
             values[position], detected = extract_column(
@@ -58,13 +58,10 @@ def extract_features(
             )
             codes += detected
         else:
-            encode_category(table, index, encoding, values[position])
-    notes = (
-        [f"Read as a missing-value code, far outside the other values: {format_list(codes)}."]
-        if codes
-        else []
-    )
-    return values.T, notes
+            notes += encode_category(table, index, encoding, values[position])
+    if codes:
+        notes.append(f"Read as a missing-value code, far outside the other values: {format_list(codes)}.")
+    return values.T, list(dict.fromkeys(notes))
 
 
 def _check_labels_are_repeated(column: Column, labels: Array, class_count: int) -> None:

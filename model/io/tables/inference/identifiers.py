@@ -12,7 +12,7 @@ from ..table import Table
 
 type Role = Literal["identifier", "ambiguous", "measurement"]
 SAMPLE_SIZE = 2_000
-MIN_COUNTED_ROWS, MIN_COUNTED_CLASS_ROWS = 10, 4
+MIN_COUNTED_ROWS, MIN_COUNTED_CLASS_ROWS, MIN_SUBJECT_COUNT = 10, 4, 10
 
 
 def is_evident_identifier(table: Table, index: int) -> bool:
@@ -47,6 +47,18 @@ def is_row_number(column: Column, label: Column | None) -> bool:
     markers = label.missing_markers
     codes = [code for code, text in enumerate(label.levels) if text not in markers]
     return bool(codes) and all(_is_count(numbers[label.codes == code]) for code in codes)
+
+
+def is_subject_number(column: Column, label: Column | None) -> bool:
+    """Test whether `column` numbers consecutive runs of rows, each of which lies in one class of `label`."""
+    if not (label and label.levels) or MEASUREMENT_NAME.fullmatch(column.name):
+        return False
+    steps = np.diff(column.numbers[:SAMPLE_SIZE])
+    run_steps = steps[steps != 0]
+    if not MIN_SUBJECT_COUNT <= len(run_steps) + 1 <= (len(steps) + 1) / 2 or np.mean(run_steps == 1) < 0.8:
+        return False
+    is_label_change = np.diff(label.codes[:SAMPLE_SIZE]) != 0
+    return bool(column.is_integral and run_steps.min() > 0 and not is_label_change[steps == 0].any())
 
 
 def _sample_distinct_integers(column: Column) -> Floats | None:

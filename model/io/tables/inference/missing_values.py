@@ -83,8 +83,12 @@ def extract_column(
 
 def describe_gaps(table: Table, columns: Sequence[int], is_missing: Mask) -> list[str]:
     """Return a note on how many of `is_missing` (d, n) each of `columns` (d,) has, if any has."""
-    counts = {table.names[index]: int(np.count_nonzero(mask)) for index, mask in zip(columns, is_missing)}
-    phrases = [f"{count:,} in {quote_text(name)}" for name, count in counts.items() if count]
+    counts = {index: int(np.count_nonzero(mask)) for index, mask in zip(columns, is_missing)}
+    phrases = []
+    for column, count in ((table.columns[index], count) for index, count in counts.items() if count):
+        cell = column.first_invalid if column.is_numeric else None
+        unreadable = f" ({column.invalid_count:,} unreadable, such as {quote_text(cell[1])})" if cell else ""
+        phrases.append(f"{count:,} in {quote_text(column.name)}{unreadable}")
     return [f"Gaps: {format_list(phrases, 30)}."] if phrases else []
 
 

@@ -15,7 +15,7 @@ from ..table import Table, parse_table
 from .categories import is_category
 from .extraction import TableRows, extract_rows
 from .groups import encode_groups, infer_group, infer_id_column, read_ids
-from .identifiers import infer_first_column_role, is_evident_identifier, is_row_number
+from .identifiers import infer_first_column_role, is_evident_identifier, is_row_number, is_subject_number
 from .label_inference import has_same_partition, infer_label
 from .labels import encode_classes, join_labels
 from .missing_values import check_formulas
@@ -109,6 +109,11 @@ def infer_features(
             if 2 * count > row_count
         },
         {index: "a row number" for index in features if is_row_number(table.columns[index], label_column)},
+        {
+            index: "a subject number"
+            for index in features
+            if is_subject_number(table.columns[index], label_column)
+        },
     ):
         if remaining := [index for index in features if index not in doubtful]:
             features, reasons = remaining, reasons | doubtful
@@ -217,8 +222,14 @@ def _describe_roles(
 def _attach_groups(table: Table, selected: TableRows, group: int, is_inferred: bool) -> TableRows:
     rows, name = selected.rows, table.names[group]
     groups = encode_groups(table.columns[group])[rows.table_indices]
-    count = np.count_nonzero(np.bincount(groups + 1)[1:]) + np.count_nonzero(groups < 0)
-    if count < 2:
+    is_known = groups >= 0
+    if 2 * (blank_count := int(np.count_nonzero(~is_known))) >= len(groups):
+        raise InputError(
+            f"The group column {quote_text(name)} is empty in {blank_count:,} of {len(groups):,} rows.",
+            Remedy("Repeat each name on every row of its group"),
+            Remedy("Use no groups", group="none"),
+        )
+    if (count := np.count_nonzero(np.bincount(groups[is_known]))) < 2:
         raise InputError(
             f"The group column {quote_text(name)} has a single value, so nothing could be held out.",
             Remedy("Use no groups", group="none"),
@@ -228,7 +239,13 @@ def _attach_groups(table: Table, selected: TableRows, group: int, is_inferred: b
         f"Groups{reason}: {name}. The validation holds out each of its "
         f"{format_count(int(count), 'value')} whole."
     )
-    rows = replace(rows, groups=groups, origin=replace(rows.origin, group_column=name))
+    if blank_count:  # each could belong to a group on the other side of a split
+        note += (
+            f" Left out {format_count(blank_count, 'row')} without one: line "
+            f"{format_list(rows.lines[~is_known].tolist())}."
+        )
+    origin = replace(rows.origin, group_column=name, skipped_count=rows.origin.skipped_count + blank_count)
+    rows = replace(rows, groups=groups, origin=origin).select_rows(is_known)
     return replace(selected, rows=rows, notes=(*selected.notes, note))
 
 

@@ -183,4 +183,7 @@ def read_delimited(text: str, name: str) -> TextSource:
     if 2 * sum(any(quoted_cell.findall(line)) for line in lines if "'" in line) > len(rows):
         text = quoted_cell.sub(_convert_single_quotes, text)
         rows = split_rows(_get_sample_lines(text), delimiter)
+    elif lines and lines[0].startswith("'") and (header_cells := quoted_cell.findall(lines[0])):
+        text = quoted_cell.sub(_convert_single_quotes, text, len(header_cells))
+        rows = split_rows(_get_sample_lines(text), delimiter)
     return TextSource(name=name, delimiter=delimiter, text=text, sample_rows=rows)
