@@ -9,6 +9,7 @@ lazy from quadrica.gui.api.windows import show_window
 lazy from quadrica.model import Classifier, InputError, fit, learning_curve, load
 lazy from quadrica.model.api.fitting import fit_table
 lazy from quadrica.model.api.scenes import load_scene, make_scene, save_scene
+lazy from quadrica.model.api.variants import make_variants
 
 __all__ = [
     "Classifier",
@@ -20,6 +21,7 @@ __all__ = [
     "load",
     "load_scene",
     "make_scene",
+    "make_variants",
     "plot_scene",
     "save_scene",
     "show_window",

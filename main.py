@@ -29,7 +29,7 @@ lazy from quadrica.gui.app import launch, show_fatal_error
 lazy from quadrica.gui.rendering.export import export_figure
 lazy from quadrica.gui.rendering.handout import export_handout
 lazy from quadrica.gui.rendering.write_up import encode_write_up
-lazy from quadrica.model.commands import classify, examples, export, fit, learning_curve, report
+lazy from quadrica.model.commands import classify, examples, export, fit, learning_curve, make_variants, report
 lazy from quadrica.model.io.scenes.decks import load_deck
 lazy from quadrica.model.plots.lecture import build_lecture
 lazy from quadrica.model.plots.registry import PLOT_TYPES
@@ -46,6 +46,7 @@ COMMANDS: frozendict[str, Callable[[Namespace], None]] = frozendict(
         "export": lambda arguments: export.run_command(arguments, export_figure, export_handout),
         "present": lambda arguments: _present_deck(arguments.directory),
         "report": lambda arguments: report.run_command(arguments, lambda *items: encode_write_up(*items)),
+        "make-variants": lambda arguments: make_variants.run_command(arguments),
         "fit": lambda arguments: fit.run_command(arguments),
         "learning-curve": lambda arguments: learning_curve.run_command(arguments),
         "classify": lambda arguments: classify.run_command(arguments),
@@ -157,10 +158,24 @@ def _add_report_arguments(parser: ArgumentParser) -> None:
         type=Path,
         help="write a .txt, .tex or .json file instead of printing",
     )
+    add(
+        "--sections",
+        metavar="A,B,…",
+        help="only these, of parameters, estimation, discriminants, boundaries, working, error and solution",
+    )
     add("--html", metavar="OUT.html", type=Path, help="write a report with figures, tables and methods")
     add("--pdf", metavar="OUT.pdf", type=Path, help="write that report as PDF")
     _add_digits_option(parser)
     _add_sample_options(parser)
+    _add_decision_options(parser)
+
+
+def _add_variant_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("scene", metavar="SCENE")
+    add("--count", type=int, required=True, metavar="N", help="the number of variants")
+    add("--seed", type=int, default=0, help="the same seed gives the same variants (default: 0)")
+    add("-o", "--output", metavar="DIRECTORY", type=Path, required=True, help="it must hold no scenes")
     _add_decision_options(parser)
 
 
@@ -262,6 +277,7 @@ def _build_parser(argv: Sequence[str]) -> ArgumentParser:
         "directory", metavar="DIRECTORY", nargs="?", type=Path, help="default: the built-in lecture"
     )
     _add_report_arguments(add_command("report", "print equations, errors and worked solutions"))
+    _add_variant_arguments(add_command("make-variants", "write hand-solvable variants of an exercise"))
     _add_fit_arguments(add_command("fit", "fit classes to a table"))
     _add_classify_arguments(add_command("classify", "classify the rows of a table"))
     _add_learning_curve_arguments(

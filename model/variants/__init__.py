@@ -1,0 +1,1 @@
+"""Hand-solvable variants of an exercise."""
