@@ -29,7 +29,15 @@ lazy from quadrica.gui.app import launch, show_fatal_error
 lazy from quadrica.gui.rendering.export import export_figure
 lazy from quadrica.gui.rendering.handout import export_handout
 lazy from quadrica.gui.rendering.write_up import encode_write_up
-lazy from quadrica.model.commands import classify, examples, export, fit, learning_curve, make_variants, report
+lazy from quadrica.model.commands import (
+    classify,
+    examples,
+    export,
+    fit,
+    learning_curve,
+    make_variants,
+    report,
+)
 lazy from quadrica.model.io.scenes.decks import load_deck
 lazy from quadrica.model.plots.lecture import build_lecture
 lazy from quadrica.model.plots.registry import PLOT_TYPES

@@ -20,9 +20,10 @@ from .controllers.documents import DocumentController
 from .controllers.fitting import switch_case
 from .controllers.lectures import LectureController
 from .controllers.painting import toggle_painting
-from .controllers.reports import write_report
+from .controllers.reports import save_solution, write_report
 from .controllers.rows import choose_columns, choose_test_set, save_results
 from .controllers.sampling import draw_new_sample, draw_next_sample
+from .controllers.variants import make_variant_deck, open_new_variant
 from .dialogs.files import get_recent_files
 from .dialogs.help import show_about, show_help
 from .dialogs.limits import edit_limits
@@ -186,6 +187,11 @@ def _get_undo_label(window: CommandTarget) -> str:
     return "typing" if window.store.problems.has_invalid_input else window.store.history.undo_label.lower()
 
 
+def _practise_variant(window: CommandTarget) -> None:
+    open_new_variant(window.window(), window.store)
+    window.plot_panel.plot.setFocus()  # for the key that shows the answers
+
+
 _FILE_ENTRIES: list[Entry] = [
     WindowCommand("&New", lambda window: window.documents.open_default_scene(), StandardKey.New),
     WindowCommand("&Open a scene or table…", lambda window: window.documents.open_file(), StandardKey.Open),
@@ -207,6 +213,7 @@ _FILE_ENTRIES: list[Entry] = [
         toolbar="output",
         toolbar_text="Export…",
     ),
+    WindowCommand("Save a so&lution…", lambda window: save_solution(window.window(), window.store)),
     Menu(
         "&Write a report",
         [
@@ -340,6 +347,18 @@ _LECTURE_ENTRIES: list[Entry] = [
     ),
     SEPARATOR,
     WindowCommand("&Title and note…", lambda window: edit_title(window.window(), window.store), "Ctrl+I"),
+    SEPARATOR,
+    WindowCommand("&New variant", _practise_variant, "Ctrl+R"),
+    PlotCommand(
+        "&Hide the answers",
+        lambda plot: plot.store.toggle_answers(),
+        "H",
+        is_checked=lambda plot: plot.store.hides_answers,
+        is_on_slides=False,
+    ),
+    WindowCommand(
+        "&Make variants…", lambda window: make_variant_deck(window.window(), window.store, window.lectures)
+    ),
     SEPARATOR,
     WindowCommand("&Open or start a deck…", lambda window: window.lectures.edit_deck(choose_directory=True)),
     WindowCommand("&Add this scene to the deck", lambda window: window.lectures.add_scene()),

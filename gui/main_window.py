@@ -24,6 +24,7 @@ from .panels.boundaries import BoundariesPanel
 from .panels.classes import ClassesPanel
 from .panels.data import DataPanel
 from .panels.errors import ErrorsPanel
+from .panels.exercise import ExercisePanel
 from .panels.points import PointsPanel
 from .panels.rows import RowsPanel
 from .panels.status import StatusBar
@@ -97,7 +98,8 @@ class MainWindow(QMainWindow):
         store.subscribe(
             self, lambda: store.scene.rows and store.scene.rows.origin.name, self._select_tab_for_data
         )
-        store.subscribe(self, lambda: bool(store.scene.data), self._update_rows_tab)
+        self.exercise_panel = ExercisePanel(store, self.answer_tabs)
+        store.subscribe(self, lambda: store.hides_answers, self._update_answer_visibility)
         store.scene_opened.connect(self._reset_dialogs)
         retune_after_edits(self, store)
         store.post_message(scene.note)
@@ -137,16 +139,26 @@ class MainWindow(QMainWindow):
         return window.recovery
 
     def _select_tab_for_data(self) -> None:
+        if self.store.hides_answers:
+            return
         if self.store.scene.data:
             self.answer_tabs.setCurrentWidget(self.data_panel)
         elif self.answer_tabs.currentWidget() is self.data_panel and not self.store.history.step_count:
             self.answer_tabs.setCurrentWidget(self.points_panel)
 
-    def _update_rows_tab(self) -> None:
-        self.answer_tabs.setTabVisible(self.answer_tabs.indexOf(self.rows_panel), bool(self.store.scene.data))
+    def _update_answer_visibility(self) -> None:
+        for view in self.plot_panel.plots.views:
+            if view.hides_answers != self.store.hides_answers:
+                view.hides_answers = self.store.hides_answers
+                view.refresh()
+        self.status_bar.show_pointer("")
+        self.status_bar.show_message("", False)
 
     def show_tab(self, index: int) -> None:
         """Show and focus answer tab `index`."""
+        if self.store.hides_answers:
+            self.store.post_message("The answers are hidden. Press H on the plot to show them.")
+            return
         if not self.answer_tabs.isTabVisible(index):
             self.store.post_message("That tab needs rows. Open a table or draw a sample first.")
             return
@@ -157,7 +169,8 @@ class MainWindow(QMainWindow):
     def focus_point_entry(self) -> None:
         """Focus the text box for a new test point."""
         self.show_tab(0)
-        self.points_panel.entry.setFocus()
+        if not self.store.hides_answers:
+            self.points_panel.entry.setFocus()
 
     def focus_classes(self) -> None:
         """Focus the prior of the selected class, or of the first."""
@@ -172,6 +185,8 @@ class MainWindow(QMainWindow):
 
     def start_presentation(self) -> None:
         """Show the current scene on the full screen."""
+        if self.store.hides_answers:
+            self.presentation.slide.set_answers_hidden(True)
         self.lectures.present_scene()
 
     def changeEvent(self, event: QEvent) -> None:

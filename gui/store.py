@@ -93,6 +93,7 @@ class Store(QObject):
         self._view_state = ViewState(replace(scene, view=view))
         self._view_state.update(scene)
         self.document = document
+        self._toggled_view: View | None = None
         self._selection = Selection()
         self.row_selection, self.is_painting = RowSelection(scene), False
         self._selection.select_point(scene, self.view.point)
@@ -173,9 +174,16 @@ class Store(QObject):
             self._change_committed_scene(self.document.redo)
 
     def _change_committed_scene(self, change: Callable[[], None]) -> None:
+        before = self.committed_scene.view
         change()
         self.problems.clear_rejected_input()
-        self.set_view()
+        after = self.committed_scene.view
+        if after is not before and (after.hides_answers or before.hides_answers):  # another variant
+            self.set_view(
+                limits=None, through=None, cameras=frozendict(), estimate=after.estimate, fan=after.fan
+            )
+        else:
+            self.set_view()
 
     # View and selection
 
@@ -188,6 +196,24 @@ class Store(QObject):
     def view_to_save(self) -> View:
         """The view, in which `equal_axes` is None unless the user or a file chose it."""
         return self._view_state.get_unresolved_view()
+
+    @property
+    def hides_answers(self) -> bool:
+        """A new variant's own view hides them, so that undo and redo restore that with the scene."""
+        view = self.committed_scene.view
+        return view.hides_answers != (view is self._toggled_view)
+
+    def toggle_answers(self) -> None:
+        """Hide or show the answers. This is no undo step."""
+        view = self.committed_scene.view
+        self._toggled_view = None if view is self._toggled_view else view
+        self.notify()
+
+    @property
+    def scene_to_draw(self) -> Scene:
+        """`scene_to_save`, without the answers while they are hidden."""
+        scene = self.scene_to_save
+        return replace(scene, view=scene.view.hide_answers()) if self.hides_answers else scene
 
     @property
     def projection(self) -> Projection:

@@ -165,7 +165,7 @@ class DocumentController:
         """Show the export dialog, then save or copy the figure."""
         with report_input_errors(self.window):
             self.store.require_valid_input()
-            dialog, scene = self.export_dialog, self.store.scene_to_save
+            dialog, scene = self.export_dialog, self.store.scene_to_draw
             style = build_page().get_style(is_vector=False)
             dialog.set_plots(
                 run_modal_task(self.window, "Preparing the figure", partial(create_view_plots, scene, style))
@@ -192,7 +192,7 @@ class DocumentController:
         """Put the figure on the clipboard, as a slide."""
         with report_input_errors(self.window):
             self.store.require_valid_input()
-            self._copy_figure(self.store.scene_to_save, build_page())
+            self._copy_figure(self.store.scene_to_draw, build_page())
 
     def _copy_figure(self, scene: Scene, page: Page) -> None:
         def render(progress: Progress) -> QImage:

@@ -30,7 +30,8 @@ def add_recent_file(path: Path) -> None:
     QSettings().setValue("recent", "\n".join(map(Path.as_uri, list(paths)[:MAX_RECENT_FILES])))
 
 
-def _get_last_directory() -> str:
+def get_last_directory() -> str:
+    """Return the directory in which the next file dialog starts."""
     return str(QSettings().value("folder", Path.cwd()))
 
 
@@ -41,7 +42,7 @@ def _set_last_directory(path: Path) -> None:
 def choose_input_path(parent: QWidget, title: str, name_filter: str) -> Path | None:
     """Ask for an existing file. Return None if the dialog is cancelled."""
     name, _ = QFileDialog.getOpenFileName(
-        parent, title, _get_last_directory(), f"{name_filter};;All files (*)"
+        parent, title, get_last_directory(), f"{name_filter};;All files (*)"
     )
     if not name:
         return None
@@ -58,7 +59,7 @@ def choose_output_path(
     """
     name = f"{make_portable_stem(stem)}.{suffix}"
     while True:
-        dialog = QFileDialog(parent, title, _get_last_directory(), f"{suffix.upper()} files (*.{suffix})")
+        dialog = QFileDialog(parent, title, get_last_directory(), f"{suffix.upper()} files (*.{suffix})")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         # Qt takes the ".3" of "exercise 2.3" for an extension, and would confirm the wrong name.
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)

@@ -64,7 +64,8 @@ class PlotView(Canvas):
 
     def _hover(self, position: QPointF) -> None:
         is_inside = self.get_logical_area().contains(position)
-        self.pointer_moved.emit(self.tool.hover(position if is_inside else None))
+        description = self.tool.hover(position if is_inside else None)
+        self.pointer_moved.emit("" if self.hides_answers else description)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.get_logical_area().contains(event.position()):

@@ -57,6 +57,8 @@ def copy_report(parent: QWidget, store: Store, part: str, format_name: str) -> N
     with report_input_errors(parent):
         store.require_valid_input()
         scene = store.scene_to_save
+        if store.hides_answers and part != "parameters":
+            raise InputError("The answers are hidden. Press H on the plot to show them first.")
 
         def format_part(progress: Progress) -> tuple[str, str]:
             blocks = REPORT_PARTS[part](Results(scene, progress))

@@ -1,11 +1,8 @@
 """`make_variants`: hand-solvable variants of an exercise."""
 
-from typing import Unpack
-
 from ..document.scene import Scene
 from ..variants.deck import save_variants
 from ..variants.search import generate_variants
-from .options import SceneOptions, apply_options
 from .scenes import FilePath, SceneLike, convert_path, resolve_scene
 
 
@@ -15,14 +12,13 @@ def make_variants(
     seed: int = 0,
     *,
     output_directory: FilePath | None = None,
-    **options: Unpack[SceneOptions],
 ) -> list[Scene]:
     """Return `count` distinct problems of the same kind as `scene`, with small numbers.
 
     The same `seed` gives the same variants. With `output_directory`, which must hold no scenes, they are
-    also written there as a deck. `options` are those of `build_report`, such as `alpha=0.05`.
+    also written there as a deck.
     """
-    variants = generate_variants(apply_options(resolve_scene(scene), **options), count, seed)
+    variants = generate_variants(resolve_scene(scene), count, seed)
     if output_directory is not None:
         save_variants(variants, convert_path(output_directory, "output_directory"))
     return variants

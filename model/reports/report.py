@@ -31,8 +31,8 @@ MAX_DETAILED_CLASSES = 6
 """With more classes, a report leaves `describe_details` to the window and to JSON."""
 
 
-def describe_boundaries(scene: Scene, progress: Progress = ignore_progress) -> list[Block]:
-    """Return the equation of every boundary, and the discriminants."""
+def describe_pair_boundaries(scene: Scene, progress: Progress = ignore_progress) -> list[Block]:
+    """Return the equation of every boundary."""
     model = scene.classifier
     with use_coefficient_digits(scene):
         blocks = [Paragraph("Boundaries", "verdict"), *describe_intervals(model), make_heading("Each pair")]
@@ -40,12 +40,27 @@ def describe_boundaries(scene: Scene, progress: Progress = ignore_progress) -> l
         for index, pair in enumerate(pairs):
             progress(index / len(pairs))
             blocks += describe_boundary(model, pair)
-        return [
-            *blocks,
-            *describe_reject_region(model),
-            *describe_simplifications(scene),
-            *describe_discriminants(scene),
-        ]
+        return [*blocks, *describe_reject_region(model)]
+
+
+def describe_scene_discriminants(scene: Scene) -> list[Block]:
+    """Return the simplifications that the case allows, and the discriminants."""
+    with use_coefficient_digits(scene):
+        return [*describe_simplifications(scene), *describe_discriminants(scene)]
+
+
+def describe_boundaries(scene: Scene, progress: Progress = ignore_progress) -> list[Block]:
+    """Return the equation of every boundary, and the discriminants."""
+    return [*describe_pair_boundaries(scene, progress), *describe_scene_discriminants(scene)]
+
+
+def describe_point_solutions(results: Results) -> list[Block]:
+    """Return the worked solution of every test point."""
+    return [
+        block
+        for index, result in enumerate(results.points)
+        for block in describe_solution(results.scene, index, result=result)
+    ]
 
 
 def describe_details(model: Classifier, pairs: list[PairResult], brief: bool = False) -> list[Block]:
@@ -107,11 +122,7 @@ def build_scene_report(results: Results) -> list[Block]:
         *describe_boundaries(scene, results.progress),
         *(describe_details(results.model, results.pairs) if is_exercise else []),
         *([] if scene.is_estimate else errors),
-        *(
-            block
-            for index in range(len(scene.points))
-            for block in describe_solution(scene, index, result=results.points[index])
-        ),
+        *describe_point_solutions(results),
     ]
 
 

@@ -33,4 +33,6 @@ def save_variants(variants: Sequence[Scene], directory: Path, progress: Progress
                     file.write(serialise_scene(variant))
             rollback.pop_all()
     except OSError as error:
-        raise InputError(f"Cannot write {error.filename or directory}: {error.strerror}. Choose another directory.") from None
+        raise InputError(
+            f"Cannot write {error.filename or directory}: {error.strerror}. Choose another directory."
+        ) from None

@@ -123,4 +123,4 @@ def draw_points(generator: Generator, means: Floats, is_missing: Mask) -> Floats
     weights = generator.dirichlet(np.full(len(means), 2.0), len(is_missing))
     spread = 1.5 + len(is_missing) / means.shape[1] ** 2 / 2
     points = np.round(weights @ means + generator.uniform(-spread, spread, is_missing.shape)) + 0.0
-    return np.where(is_missing, np.nan, points.clip(-MAX_COORDINATE, MAX_COORDINATE))
+    return np.asarray(np.where(is_missing, np.nan, points.clip(-MAX_COORDINATE, MAX_COORDINATE)))

@@ -27,7 +27,9 @@ SAMPLED_ERROR_RANGE = (0.03, 0.39)
 TIE_DISTANCE = 1e-3
 
 _SYMBOL = re.compile(r"(?<=[^\W\d])_?\{?[0-9₀-₉]+|²|⁻¹|\^\{?(2|-1)")
-_QUANTITY_WORD = re.compile(r"\b(zero|origin|unit|identity|half|thirds?|quarters?|twice|double|times)\b", re.I)
+_QUANTITY_WORD = re.compile(
+    r"\b(zero|origin|unit|identity|half|thirds?|quarters?|twice|double|times)\b", re.I
+)
 
 
 class _RejectedDrawError(Exception):
@@ -120,7 +122,9 @@ class _Search:
         found_count = len(self._keys) - 1
         subject = f"Only {found_count} of the variants" if found_count else "No variant with small numbers"
         remedy = f" Or use a count of at most {found_count}." if found_count else ""
-        raise InputError(f"{subject} could be found. In most attempts, {reasons.most_common(1)[0][0]}.{remedy}")
+        raise InputError(
+            f"{subject} could be found. In most attempts, {reasons.most_common(1)[0][0]}.{remedy}"
+        )
 
     def _reject_kinds(self) -> _RejectedDrawError:
         kinds = ", ".join(dict.fromkeys(self._kinds.values()))
@@ -148,6 +152,9 @@ class _Search:
 
     def _draw_scene(self, means: Floats, matrices: Floats) -> Scene:
         scene, priors = self._scene, parameters.draw_priors(self._generator, self._model.priors)
+        tenths = 10 * self._model.priors
+        if "none" in self._kinds.values() and np.allclose(tenths, tenths.round()):
+            priors = (tenths.round() / 10).tolist()  # few other priors would leave a pair without a boundary
         classes = tuple(
             replace(spec, mean=tuple(mean), covariance=Covariance(matrix), prior=prior, weight=1.0)
             for spec, mean, matrix, prior in zip(scene.classes, means.tolist(), matrices, priors)
@@ -169,7 +176,10 @@ class _Search:
             raise _RejectedDrawError("the error was near or below 1%. Use less extreme priors or rejection")
         if error > SAMPLED_ERROR_RANGE[1]:
             raise _RejectedDrawError("the error was near or above 45%. Move the classes apart")
-        if "none" not in self._kinds.values() and not np.bincount(actions.flat, None, len(sample))[: len(sample)].all():
+        if (
+            "none" not in self._kinds.values()
+            and not np.bincount(actions.flat, None, len(sample))[: len(sample)].all()
+        ):
             raise _RejectedDrawError("some class was never decided. Use less extreme priors or costs")
 
     def _draw_points(self, model: Classifier) -> tuple[tuple[float | None, ...], ...]:
@@ -193,12 +203,16 @@ def generate_variants(
     unpredictable. Raises InputError, with the reason, if too few are found.
     """
     if not isinstance(count, int | np.integer) or not 1 <= count <= MAX_DECK_SCENES:
-        raise InputError(f"The count is {count!r}. Use an integer from 1 to {MAX_DECK_SCENES}, a deck's limit.")
+        raise InputError(
+            f"The count is {count!r}. Use an integer from 1 to {MAX_DECK_SCENES}, a deck's limit."
+        )
     if seed is not None and (not isinstance(seed, int | np.integer) or seed < 0):
         raise InputError(f"The seed is {seed!r}. Use an integer, 0 or more.")
     search = _Search(scene, seed)
     return [
-        search.find_variant(first_number + index, scale_progress(progress, index / count, (index + 1) / count))
+        search.find_variant(
+            first_number + index, scale_progress(progress, index / count, (index + 1) / count)
+        )
         for index in range(count)
     ]
 

@@ -1,4 +1,4 @@
-"""Blocks as HTML, in the subset that Qt's rich text supports."""
+"""Blocks as HTML, in the subset that Qt's rich text supports or with MathML for a browser."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -7,7 +7,8 @@ from html import escape
 from itertools import groupby, islice
 from string.templatelib import Template
 
-from ..blocks import Block, Cell, Math, Matrix, Paragraph, TableBlock, Text, get_plain_text
+from ..blocks import Block, Cell, Math, Matrix, Paragraph, TableBlock, Text, Variable, get_plain_text
+from . import mathml
 
 PADDING = 5
 """Pixels on each side of a paragraph or a table."""
@@ -94,16 +95,27 @@ def format_clipboard_html(blocks: list[Block]) -> str:
 
 
 def format_html_body(
-    blocks: list[Block], links: Sequence[object] = (), selected_link: object = None, *, is_first: bool = True
+    blocks: list[Block],
+    links: Sequence[object] = (),
+    selected_link: object = None,
+    *,
+    is_first: bool = True,
+    uses_mathml: bool = False,
 ) -> _Markup:
-    """Return the elements of `blocks`. Only `links` become anchors; `is_first` omits the top margin."""
+    """Return the elements of `blocks`. Only `links` become anchors; `is_first` omits the top margin.
+
+    With `uses_mathml`, formulas and matrices are MathML, which browsers support and Qt does not.
+    """
     fragments: list[str] = []
     for link, group in groupby(blocks, lambda block: block.link if isinstance(block, Paragraph) else None):
         content = _join(
-            _format_table(block, links)
+            _format_table(block, links, uses_mathml)
             if isinstance(block, TableBlock)
             else _format_paragraph(
-                block, links, is_first=index == 0 and (link is not None or (is_first and not fragments))
+                block,
+                links,
+                uses_mathml,
+                is_first=index == 0 and (link is not None or (is_first and not fragments)),
             )
             for index, block in enumerate(group)
         )
@@ -142,27 +154,41 @@ def format_style_sheet(style: HtmlStyle) -> _Markup:
         td.open, td.close {{ font-size: 1px; border-top: {border}; border-bottom: {border} }}
         td.open {{ border-left: {border} }}
         td.close {{ border-right: {border} }}
+        math {{ font-size: 1.12em; padding: 0.12em 0 }}
+        p math {{ math-style: normal }}
+        mtd {{ text-align: right; text-align: -webkit-right; padding: 0.15em 0.35em }}
     """)
 
 
-def _format_text(text: Text, link: object, links: Sequence[object]) -> _Markup:
+def _format_text(text: Text, link: object, links: Sequence[object], uses_mathml: bool) -> _Markup:
     def format_part(part: str) -> str:
         return _SUBSCRIPT.sub(r"<sub>\1</sub>", escape(part)) if isinstance(part, Math) else escape(part)
 
-    content = _join(map(format_part, [text] if isinstance(text, str) else text))
+    runs = groupby(
+        [text] if isinstance(text, str) else text,
+        lambda part: uses_mathml and isinstance(part, Math | Variable),
+    )
+    content = _join(
+        mathml.format_formula(parts) if is_formula else _join(map(format_part, parts))
+        for is_formula, parts in runs
+    )
     return content if link not in links else _render(t'<a href="#{links.index(link)}">{content}</a>')
 
 
-def _format_paragraph(paragraph: Paragraph, links: Sequence[object], *, is_first: bool) -> _Markup:
+def _format_paragraph(
+    paragraph: Paragraph, links: Sequence[object], uses_mathml: bool, *, is_first: bool
+) -> _Markup:
     # A line never ends in an operator, and "= 0" is never alone on a line.
     characters = iter(_SPACE_IN_TERM.sub("\N{NO-BREAK SPACE}", get_plain_text(paragraph.text)))
     parts = [paragraph.text] if isinstance(paragraph.text, str) else paragraph.text
     text = tuple(type(part)("".join(islice(characters, len(part)))) for part in parts)
     classes = paragraph.tone + (" first" if is_first else "")
-    return _render(t'<p class="{classes}">{_format_text(text, paragraph.link, links)}</p>')
+    return _render(t'<p class="{classes}">{_format_text(text, paragraph.link, links, uses_mathml)}</p>')
 
 
-def _format_matrix(matrix: Matrix) -> _Markup:
+def _format_matrix(matrix: Matrix, uses_mathml: bool) -> _Markup:
+    if uses_mathml:
+        return _Markup(mathml.format_matrix(matrix))
     rows = [
         _join(
             _render(t'<td class="entry{(" gap" if index else "")}" align="right">{entry}</td>')
@@ -179,7 +205,7 @@ def _format_matrix(matrix: Matrix) -> _Markup:
     return _render(t'<table class="matrix" align="right" cellspacing="0" cellpadding="0">{body}</table>')
 
 
-def _format_table(table: TableBlock, links: Sequence[object]) -> _Markup:
+def _format_table(table: TableBlock, links: Sequence[object], uses_mathml: bool) -> _Markup:
     rows = []
     for row_index, row in enumerate(table.rows):
         link = table.links[row_index - 1] if 0 < row_index <= len(table.links) else None
@@ -188,7 +214,11 @@ def _format_table(table: TableBlock, links: Sequence[object]) -> _Markup:
             is_selected = row_index == table.strong_row or column_index == table.strong_column
             classes = "cell" + (" label" if column_index == 0 else "") + (" selected" if is_selected else "")
             alignment = "right" if column_index else "left"
-            content = _format_matrix(cell) if isinstance(cell, Matrix) else _format_text(cell, link, links)
+            content = (
+                _format_matrix(cell, uses_mathml)
+                if isinstance(cell, Matrix)
+                else _format_text(cell, link, links, uses_mathml)
+            )
             cells.append(_render(t'<{tag} class="{classes}" align="{alignment}">{content}</{tag}>'))
         rows.append(_render(t"<tr>{_join(cells)}</tr>"))
     rows[0] = _render(t"<thead>{rows[0]}</thead>")  # repeated on each printed page
