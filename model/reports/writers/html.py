@@ -154,8 +154,7 @@ def format_style_sheet(style: HtmlStyle) -> _Markup:
         td.open, td.close {{ font-size: 1px; border-top: {border}; border-bottom: {border} }}
         td.open {{ border-left: {border} }}
         td.close {{ border-right: {border} }}
-        math {{ font-size: 1.12em; padding: 0.12em 0 }}
-        p math {{ math-style: normal }}
+        math {{ font-size: 1.12em; padding: 0.12em 0; math-style: normal }}
         mtd {{ text-align: right; text-align: -webkit-right; padding: 0.15em 0.35em }}
     """)
 

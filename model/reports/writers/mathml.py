@@ -161,7 +161,10 @@ def _arrange_nodes(nodes: list[_Node]) -> list[_Node]:
         elif (
             node.kind == "coefficient"
             and after
-            and after.kind in ("letter", "indexed")
+            and (
+                after.kind in ("letter", "indexed")
+                or [item.text for item in nodes[index + 1 : index + 3]][-1] == "ln"
+            )
             and (not before or before.kind in ("space", "symbol"))
         ):
             node = _Node("fraction", node.content)

@@ -52,7 +52,9 @@ def test_no_point_is_midway_between_two_equal_classes():
 
 def test_seed_determines_the_variants():
     first = quadrica.make_variants("case5", 3, seed=1)
-    assert first == quadrica.make_variants("case5", 4, seed=1)[:3] != quadrica.make_variants("case5", 3, seed=2)
+    assert (
+        first == quadrica.make_variants("case5", 4, seed=1)[:3] != quadrica.make_variants("case5", 3, seed=2)
+    )
 
 
 @pytest.mark.parametrize(
