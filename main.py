@@ -169,7 +169,8 @@ def _add_report_arguments(parser: ArgumentParser) -> None:
     add(
         "--sections",
         metavar="A,B,…",
-        help="only these, of parameters, estimation, discriminants, boundaries, working, error and solution",
+        help="only these, of parameters, estimation, discriminants, boundaries, working, error, performance "
+        "and solution",
     )
     add("--html", metavar="OUT.html", type=Path, help="write a report with figures, tables and methods")
     add("--pdf", metavar="OUT.pdf", type=Path, help="write that report as PDF")
