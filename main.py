@@ -26,6 +26,7 @@ from quadrica.model.reports.digits import set_digit_count
 from quadrica.model.rules.families import RULE_TITLES
 lazy from quadrica.gui.api.windows import has_display
 lazy from quadrica.gui.app import launch, show_fatal_error
+lazy from quadrica.gui.rendering.exercises import export_exercises
 lazy from quadrica.gui.rendering.export import export_figure
 lazy from quadrica.gui.rendering.handout import export_handout
 lazy from quadrica.gui.rendering.write_up import encode_write_up
@@ -43,7 +44,12 @@ SIGNED_OPTIONS = re.compile(
 COMMANDS: frozendict[str, Callable[[Namespace], None]] = frozendict(
     {
         "examples": lambda arguments: examples.run_command(arguments),
-        "export": lambda arguments: export.run_command(arguments, export_figure, export_handout),
+        "export": lambda arguments: export.run_command(
+            arguments,
+            lambda *items: export_figure(*items),
+            lambda *items: export_handout(*items),
+            lambda *items: export_exercises(*items),
+        ),
         "present": lambda arguments: _present_deck(arguments.directory),
         "report": lambda arguments: report.run_command(arguments, lambda *items: encode_write_up(*items)),
         "fit": lambda arguments: fit.run_command(arguments),
@@ -116,6 +122,12 @@ def _add_export_arguments(parser: ArgumentParser) -> None:
     add("scene", metavar="SCENE", help="or a directory of scenes, or lecture, for a PDF with a page for each")
     add("out", metavar="OUT")
     add("--no-answers", action="store_true", help="omit the decisions, and a deck's notes and numbers")
+    add(
+        "--exercises",
+        action="store_true",
+        help="a deck's worked keys, or with --no-answers its exercise sheets",
+    )
+    add("--paper", choices=("a4", "letter"), type=str.lower, help="of the exercises; default: a4")
     add("--plot", choices=PLOT_TYPES, type=str.lower, help="default: the scene's plots")
     add("--beside", choices=PLOT_TYPES, type=str.lower, metavar="PLOT", help="a second plot")
     add("--size", help="in pixels or cm, such as 1920x1080, 12x9cm or 8cm")

@@ -351,6 +351,12 @@ _LECTURE_ENTRIES: list[Entry] = [
         "Export a hand-out &without answers…",
         lambda window: window.lectures.export_handout(has_answers=False),
     ),
+    WindowCommand(
+        "Export exercise &sheets…", lambda window: window.lectures.export_exercises(has_answers=False)
+    ),
+    WindowCommand(
+        "Export exercise &keys…", lambda window: window.lectures.export_exercises(has_answers=True)
+    ),
 ]
 _HELP_ENTRIES: list[Entry] = [
     WindowCommand("Gestures and keys", lambda window: show_help(window.window(), "gestures"), "F1 Ctrl+/"),

@@ -17,9 +17,11 @@ from quadrica.model.io.scenes.examples import EXAMPLES, load_example
 from quadrica.model.io.scenes.scene_file import save_scene
 from quadrica.model.plots.lecture import build_lecture
 from quadrica.model.plotting.page import build_page
+from quadrica.model.progress import Progress
 
 from ..dialogs.deck import DeckDialog
 from ..dialogs.files import choose_output_path
+from ..rendering.exercises import export_exercises
 from ..rendering.handout import export_handout
 from ..state.document import Document
 from ..state.slides import OpenSlide
@@ -143,14 +145,33 @@ class LectureController:
 
     def export_handout(self, *, has_answers: bool) -> None:
         """Write the open deck to a PDF file."""
+        self._export_deck(
+            "Export the hand-out",
+            "answers" if has_answers else "questions",
+            lambda deck, path, progress: export_handout(deck, build_page(), path, has_answers, progress),
+        )
+
+    def export_exercises(self, *, has_answers: bool) -> None:
+        """Ask for the paper size, and write the open deck's keys, or else its exercise sheets."""
+        paper = ask_choice(self.window, "Which paper size?", "A4", "Letter", "Cancel")
+        if paper in ("A4", "Letter"):
+            self._export_deck(
+                "Export the keys" if has_answers else "Export the exercise sheets",
+                "keys" if has_answers else "sheets",
+                lambda deck, path, progress: export_exercises(
+                    deck, paper.lower(), path, has_answers, progress
+                ),
+            )
+
+    def _export_deck(
+        self, title: str, suffix: str, write: Callable[[Deck, Path, Progress], list[str]]
+    ) -> None:
         with report_input_errors(self.window):
             if not (directory := self.directory or self.choose_deck()):
                 return
             deck = self._load_deck(directory)
-            stem = f"{directory.name}-{'answers' if has_answers else 'questions'}"
-            if path := choose_output_path(self.window, "Export the hand-out", stem, "pdf"):
-                export = partial(export_handout, deck, build_page(), path, has_answers)
-                problems = run_modal_task(self.window, f"Drawing {path.name}", export)
+            if path := choose_output_path(self.window, title, f"{directory.name}-{suffix}", "pdf"):
+                problems = run_modal_task(self.window, f"Drawing {path.name}", partial(write, deck, path))
                 self.store.post_message(escape_control_characters(f"Exported {path}"))
                 if problems:
                     ask_choice(self.window, _format_problems(problems), "OK")

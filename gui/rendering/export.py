@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
@@ -18,12 +19,15 @@ from quadrica.model.plotting.figure import Figure
 from quadrica.model.plotting.page import Page
 from quadrica.model.plotting.plot import Plot
 from quadrica.model.progress import Progress, ignore_progress, scale_progress
+lazy from quadrica.model.reports.writers.typst import Picture
 
 from .application import use_qt
 from .fonts import measure_text
 from .painter import paint_artists
 
 FORMATS = ("png", "svg", "pdf")
+MAX_SVG_BYTES = 1_500_000
+"""In a document, a denser figure is a bitmap."""
 MAX_SIDE = 32_767
 """Qt cannot paint more pixels along one side."""
 
@@ -73,7 +77,7 @@ def render_image(figure: Figure, progress: Progress = ignore_progress) -> QImage
     return image
 
 
-def create_pdf_writer(buffer: QBuffer, figure: Figure) -> QPdfWriter:
+def _create_pdf_writer(buffer: QBuffer, figure: Figure) -> QPdfWriter:
     """Return a writer into `buffer` whose pages have the size of `figure`."""
     writer, page = QPdfWriter(buffer), figure.page
     writer.setResolution(round(page.dpi))
@@ -105,12 +109,27 @@ def encode_figure(figure: Figure, file_format: str, progress: Progress = ignore_
         writer.setCompression(30)
         writer.write(render_image(figure, progress))
     else:
-        create_device = create_pdf_writer if file_format == "pdf" else _create_svg_generator
+        create_device = _create_pdf_writer if file_format == "pdf" else _create_svg_generator
         _paint_on_device(create_device(buffer, figure), figure, progress)
     content = bytes(buffer.data().data())
     if file_format == "svg":  # a viewer that lacks the font should substitute a sans-serif one, not Times
         return re.sub(rb'(<[^<>]* font-family="[^"]*)', rb"\1, sans-serif", content)
     return content
+
+
+@use_qt()
+def render_picture(scene: Scene, page: Page, progress: Progress, font_size: float | None = None) -> Picture:
+    """Return the plots of `scene.view` for a document. `font_size` replaces that of `page`, in pixels."""
+    style = page.get_style(is_vector=True)
+    style = replace(style, font_size=font_size or style.font_size)
+    figure = build_figure(create_view_plots(scene, style, scale_progress(progress, 0, 0.6)), page)
+    content, width = (
+        encode_figure(figure, "svg", scale_progress(progress, 0.6, 1)),
+        page.width * 72 / page.dpi,
+    )
+    if len(content) <= MAX_SVG_BYTES:
+        return Picture(content, "svg", width)
+    return Picture(encode_figure(figure, "png"), "png", width)
 
 
 @use_qt()

@@ -1,91 +1,86 @@
 """A deck as one PDF file, with a page for each scene."""
 
-from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer
-from PySide6.QtGui import QPainter
-
 from quadrica.model.document.scene import Scene
-from quadrica.model.errors import InputError
+from quadrica.model.formatting import escape_control_characters, truncate_text
 from quadrica.model.io.files import open_atomic
 from quadrica.model.io.scenes.decks import Deck
-from quadrica.model.plots.registry import create_view_plots
-from quadrica.model.plotting.figure import Figure
+from quadrica.model.plotting.figure import MAX_TITLE_LENGTH
 from quadrica.model.plotting.page import Page
 from quadrica.model.progress import Progress, ignore_progress, scale_progress
-from quadrica.model.reports.slides import get_slide_title, list_handout_answers, list_handout_questions
+from quadrica.model.reports.slides import (
+    describe_handout_answers,
+    describe_handout_questions,
+    get_slide_title,
+    has_room_for_parameters,
+)
+from quadrica.model.reports.writers.typst import Node, TypstDocument
 
-from .application import use_qt
-from .export import build_figure, create_pdf_writer, paint_figure
+from .deck_pages import check_pdf_path, convert_slides
+from .export import render_picture
 
-MAX_COVARIANCE_ENTRIES = 10_000
-"""No page holds more, so they are not formatted."""
-MAX_RESERVED_LINES = 10
-"""This many lines of the question take precedence over the means and covariances."""
-
-
-def _build_page_figure(scene: Scene, page: Page, has_answers: bool, progress: Progress) -> tuple[Figure, str]:
-    """Return the page of `scene`, and a phrase for what does not fit on it, or ""."""
-    style = page.get_style(is_vector=True)
-    if page.preset == "slide":  # a hand-out is read from close by
-        style = replace(style, font_size=0.8 * style.font_size)
-    answers = list_handout_answers(scene, progress) if page.has_caption else []
-    hidden_count = 0 if has_answers else len(answers)
-    page = replace(page, title=get_slide_title(scene), hidden_paragraph_count=hidden_count)
-    view = scene.view if has_answers else scene.view.hide_answers()
-    plots = create_view_plots(replace(scene, view=view), style, progress)
-    if not page.has_caption:
-        return build_figure(plots, page), ""
-    entry_count = len(scene.features) ** 2 if scene.case.shared else scene.covariance_entry_count
-    question_line_count = len(scene.question.splitlines())
-    for has_parameters in (True, False) if entry_count <= MAX_COVARIANCE_ENTRIES else (False,):
-        questions = list_handout_questions(scene, has_parameters)
-        figure = build_figure(plots, replace(page, paragraphs=(*questions, *answers)))
-        if figure.paragraph_count >= len(questions) - max(question_line_count - MAX_RESERVED_LINES, 0):
-            break
-    omissions = [] if has_parameters else ["the means and covariances"]
-    if figure.paragraph_count < len(figure.page.paragraphs) - hidden_count:
-        omissions.append("the end of the text")
-    return figure, " or ".join(omissions)
+TEXT_SHARE = 0.38
+"""The part of the page's width or height that the text takes."""
+PIXELS_PER_EM = 18
+"""Converts a width to the units of TEXT_WIDTH, for the smallest type that the template uses."""
 
 
-@use_qt()
 def export_handout(
     deck: Deck, page: Page, path: Path, has_answers: bool, progress: Progress = ignore_progress
 ) -> list[str]:
     """Write `deck` to the PDF file `path`, and return a message for each scene that was skipped or cut."""
-    if path.suffix.lower() != ".pdf":
-        raise InputError(
-            f"A deck has several pages, so it cannot be written to {path.name}. End the name in .pdf."
-        )
-    buffer, writer, problems, count = QBuffer(), None, list(deck.problems), len(deck.slides)
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    check_pdf_path(path)
+    document, points_per_pixel = TypstDocument(), 72 / page.dpi
+    font_size = page.get_style(is_vector=True).font_size
+    if page.preset == "slide":  # a hand-out is read from close by
+        font_size *= 0.8
+    margin, title_height = (0, 0) if page.is_bare else (font_size, 2.2 * font_size)
+    width, height = page.width - 2 * margin, page.height - 2 * margin - title_height
+    has_side_column = page.has_caption and page.width > 1.4 * page.height
+    figure_share = 1 - TEXT_SHARE if page.has_caption else 1
+    figure_page = replace(
+        page,
+        title="",
+        width=max(1, int(width * figure_share if has_side_column else width)),
+        height=max(1, int(height if has_side_column else height * figure_share) - 1),
+    )
+    text_width = width - figure_page.width - margin if has_side_column else width
+
+    def convert_scene(scene: Scene, step: Progress) -> Node:
+        blocks = describe_handout_questions(scene) if page.has_caption else []
+        if page.has_caption and has_answers:
+            blocks += describe_handout_answers(scene, scale_progress(step, 0, 0.5))
+        shown = scene if has_answers else replace(scene, view=scene.view.hide_answers())
+        picture = render_picture(shown, figure_page, scale_progress(step, 0.5, 1), font_size)
+        title = " ".join(truncate_text(get_slide_title(scene), MAX_TITLE_LENGTH).split())
+        return {
+            "title": None if page.is_bare else escape_control_characters(title),
+            "picture": document.add_picture(picture),
+            "nodes": document.convert_items(blocks, PIXELS_PER_EM * text_width / font_size),
+        }
+
+    lengths = {
+        "width": page.width,
+        "height": page.height,
+        "margin": margin,
+        "font_size": font_size,
+        "title_height": title_height,
+        "text_height": height if has_side_column else height - figure_page.height - margin / 2,
+    }
     with open_atomic(path) as file:
-        with ExitStack() as stack:
-            for index, slide in enumerate(deck.slides):
-                slide_progress = scale_progress(progress, index / count, (index + 1) / count)
-                try:
-                    figure, omission = _build_page_figure(
-                        slide.scene, page, has_answers, scale_progress(slide_progress, 0, 0.5)
-                    )
-                except InputError as error:
-                    problems.append(f"Skipped {slide.name}: {error}")
-                    continue
-                if omission:
-                    problems.append(
-                        f"The page of {slide.name} has no room for {omission}. "
-                        "A page holds more with quadrica export --preset paper --size 21x29.7cm, or larger."
-                    )
-                if writer is None:
-                    writer = create_pdf_writer(buffer, figure)
-                    writer.setTitle(page.title or path.stem)
-                    painter = stack.enter_context(QPainter(writer))
-                else:
-                    writer.newPage()
-                paint_figure(painter, figure, scale_progress(slide_progress, 0.5, 1))
-        if writer is None:
-            raise InputError("\n".join(["No scene of the deck can be drawn.", *problems]))
-        file.write(buffer.data().data())
-    return problems
+        slides, problems = convert_slides(deck, convert_scene, progress)
+        fields = {name: length * points_per_pixel for name, length in lengths.items()}
+        file.write(
+            document.compile_pdf(
+                "handout",
+                page.title or path.stem,
+                {**fields, "has_side_column": has_side_column, "slides": slides},
+            )
+        )
+    return problems + [
+        f"The page of {slide.name} has no room for the means and covariances. quadrica report lists them."
+        for slide in deck.slides
+        if page.has_caption and not has_room_for_parameters(slide.scene)
+    ]

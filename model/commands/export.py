@@ -35,8 +35,11 @@ def run_command(
     arguments: Namespace,
     write_figure: Callable[[Scene, Page, Path], None],
     write_handout: Callable[[Deck, Page, Path, bool], list[str]],
+    write_exercises: Callable[[Deck, str, Path, bool], list[str]],
 ) -> None:
-    """Export the scene or deck. The two writers are the Qt back end, which the model cannot import."""
+    """Export the scene or deck. The writers are the Qt back end, which the model cannot import."""
+    if arguments.paper and not arguments.exercises:
+        raise InputError("--paper applies only to exercises. Add --exercises, or set the page with --size.")
     path = Path(arguments.out)
     check_output_path(path, [arguments.scene], "figure", is_figure_content)
     page = convert_page_options(**select_options(arguments, PageOptions))
@@ -45,9 +48,18 @@ def run_command(
     options["equal_axes"] = arguments.equal_axes or None
     if os.path.isdir(arguments.scene) or (arguments.scene == "lecture" and not os.path.exists("lecture")):
         deck = _load_deck(Path(arguments.scene), options)
-        for problem in write_handout(deck, page, path, not arguments.no_answers):
+        if arguments.exercises:
+            problems = write_exercises(deck, arguments.paper or "a4", path, not arguments.no_answers)
+        else:
+            problems = write_handout(deck, page, path, not arguments.no_answers)
+        for problem in problems:
             print_notes(problem)
         return
+    if arguments.exercises:
+        raise InputError(
+            f"--exercises needs a directory of scenes, but {arguments.scene} is not one. "
+            "Save the scene in a directory, or write one with quadrica make-variants."
+        )
     scene = apply_view_options(load_scene(arguments.scene), arguments.progress, **options)
     write_figure(
         replace(scene, view=scene.view.hide_answers()) if arguments.no_answers else scene, page, path

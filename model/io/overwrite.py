@@ -1,5 +1,6 @@
 """The guard against replacing an input, or a file of another kind, with an output."""
 
+import mmap
 import os
 import re
 import unicodedata
@@ -15,6 +16,8 @@ SCENE_SIGNATURE = re.compile(
 """The start of a saved scene, or of a handwritten one, without white space."""
 PDF_CREATOR = b"/Creator (" + "\ufeffQuadrica".encode("utf-16-be") + b")"
 """Qt writes this entry directly after the title, at the start of the file."""
+PDF_KEYWORDS = b"<pdf:Keywords>Written by Quadrica</pdf:Keywords>"
+"""Typst writes this entry near the end of the file."""
 RESULT_SIGNATURE = re.compile(
     r'\{"classes":\["[^\n]*\],"features":\[|\{"sizes":\[[0-9,]+\],"bayes_error":'
     r"|% Needs \\usepackage\{amsmath\}\n(?!.*\\documentclass)"
@@ -23,6 +26,11 @@ RESULT_SIGNATURE = re.compile(
 )
 """The start of a result in each format. Plain text has an underlined heading, and then an aligned table."""
 MAX_LINE_BYTES = 2**24
+
+
+def _has_pdf_keywords(path: Path) -> bool:
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        return content.rfind(PDF_KEYWORDS) >= 0
 
 
 def check_output_path(
@@ -50,7 +58,7 @@ def check_output_path(
         raise InputError(f"Cannot replace {output_path}: {error.strerror}. {remedy} another name.") from None
     if head and not is_same_kind(head):
         cause = f"is not a {kind}"
-    elif head.startswith(b"%PDF") and PDF_CREATOR not in head:
+    elif head.startswith(b"%PDF") and PDF_CREATOR not in head and not _has_pdf_keywords(output_path):
         cause = "is a PDF file that Quadrica did not write"
     else:
         return

@@ -18,8 +18,6 @@ class Page:
         preset: One of PRESETS.
         width: In pixels, of which `dpi` make an inch.
         is_bare: Whether the plot area fills the page, without axes, legend or caption.
-        paragraphs: Text that goes with the plots, each paragraph with whether it is bold.
-        hidden_paragraph_count: This many of the last paragraphs leave their space blank.
     """
 
     preset: str
@@ -29,8 +27,6 @@ class Page:
     title: str = ""
     has_caption: bool = True
     is_bare: bool = False
-    paragraphs: tuple[tuple[str, bool], ...] = ()
-    hidden_paragraph_count: int = 0
 
     def get_style(self, is_vector: bool) -> Style:
         """Return the style of the preset at this size."""

@@ -11,12 +11,9 @@ from ..rules.families import RULE_TITLES
 from .blocks import (
     MAX_BRIEF_ORDER,
     Block,
-    Cell,
-    Matrix,
     Paragraph,
     TableBlock,
-    get_plain_text,
-    make_heading,
+    Tone,
     typeset_matrix,
     typeset_number,
     typeset_probability,
@@ -34,9 +31,8 @@ MAX_VERDICTS = 26
 MAX_LINE_LENGTH = 1_500
 MAX_LISTED_SIZE = 4
 """A hand-out's answers include the equations of at most this many classes and features."""
-
-type HandoutLine = tuple[str, bool]
-"""A paragraph, with whether it is bold."""
+MAX_COVARIANCE_ENTRIES = 1_000
+"""A hand-out omits the means and covariances of a scene with more."""
 
 
 def get_slide_title(scene: Scene) -> str:
@@ -64,8 +60,9 @@ def _describe_equations(scene: Scene, brief: bool = False) -> list[Block]:
     return [*blocks, *reject_blocks]
 
 
-def _describe_errors(scene: Scene, progress: Progress) -> list[Block]:
-    blocks: list[Block] = [make_heading("Model-implied error" if scene.is_estimate else "True error")]
+def describe_rule_errors(scene: Scene, progress: Progress, tone: Tone = "heading") -> list[Block]:
+    """Return the error of the scene's rule and of the compared one, under a heading of the given `tone`."""
+    blocks: list[Block] = [Paragraph("Model-implied error" if scene.is_estimate else "True error", tone)]
     for name in dict.fromkeys(filter(None, (scene.rule.name, scene.view.compare))):
         rate = scene.classifier.error(name, progress)
         risk = (", risk ", typeset_risk(rate)) if scene.rule.has_costs else ()
@@ -115,59 +112,47 @@ def describe_slide(
     """Return the blocks of those `panels` that are "parameters", "equation" or "error"."""
     blocks = _describe_parameters(scene) if "parameters" in panels else []
     if "error" in panels:
-        blocks += _describe_errors(scene, progress)
+        blocks += describe_rule_errors(scene, progress)
     if "equation" in panels:
         blocks += _describe_equations(scene, brief=True)
     return blocks
 
 
-def _format_cell(cell: Cell) -> str:
-    if not isinstance(cell, Matrix):
-        return get_plain_text(cell)
-    separator = ",\N{NBSP}" if len(cell.rows) <= MAX_BRIEF_ORDER else ", "
-    if len(cell.rows[0]) > 1:
-        return f"[{'; '.join(map(separator.join, cell.rows))}]"
-    entries = separator.join(row[0] for row in cell.rows)
-    return f"({entries})" if len(cell.rows) > 1 else entries
+def split_paragraphs(text: str, tone: Tone = "plain") -> list[Block]:
+    """Return a paragraph for each line of the user's `text`."""
+    return [Paragraph(line, tone) for line in text.splitlines()]
 
 
-def _list_lines(blocks: list[Block]) -> list[str]:
-    """Return a line for each paragraph and table row of `blocks`. A heading joins the paragraph after it."""
-    lines, heading = [], ""
-    for block in blocks:
-        if isinstance(block, TableBlock):
-            titles, *rows = ([_format_cell(cell) for cell in row] for row in block.rows)
-            for name, *cells in rows:
-                entries = (f"{title}\N{NBSP}=\N{NBSP}{cell}" for title, cell in zip(titles[1:], cells))
-                lines.append(f"{name}: {', '.join(entries)}")
-        elif block.tone in ("heading", "strong"):
-            heading = f"{get_plain_text(block.text).replace(': ', ', ')}: "
-        else:
-            lines.append(heading + get_plain_text(block.text))
-            heading = ""
-    return lines
+def _split_shortened(text: str, tone: Tone = "plain") -> list[Block]:
+    return split_paragraphs(
+        "\n".join(truncate_text(line, MAX_LINE_LENGTH) for line in text.splitlines()), tone
+    )
 
 
-def _split_lines(text: str) -> list[str]:
-    return [truncate_text(line, MAX_LINE_LENGTH) for line in text.splitlines()]
+def has_room_for_parameters(scene: Scene) -> bool:
+    """Test whether a hand-out lists the means and covariances of `scene`."""
+    entry_count = len(scene.features) ** 2 if scene.case.shared else scene.covariance_entry_count
+    return entry_count <= MAX_COVARIANCE_ENTRIES
 
 
-def list_handout_questions(scene: Scene, has_parameters: bool = True) -> list[HandoutLine]:
-    """Return the givens and the question of `scene`. Without `has_parameters`, a notice replaces μ and Σ."""
-    givens = _list_lines(describe_givens(scene, has_parameters))
-    return [*((text, False) for text in givens), *((text, True) for text in _split_lines(scene.question))]
+def describe_handout_questions(scene: Scene) -> list[Block]:
+    """Return the givens and the question of `scene`."""
+    return [
+        *describe_givens(scene, has_room_for_parameters(scene)),
+        *_split_shortened(scene.question, "strong"),
+    ]
 
 
-def list_handout_answers(scene: Scene, progress: Progress = ignore_progress) -> list[HandoutLine]:
+def describe_handout_answers(scene: Scene, progress: Progress = ignore_progress) -> list[Block]:
     """Return the note, equations, errors and decisions of `scene`."""
     is_small = max(len(scene.classes), len(scene.features)) <= MAX_LISTED_SIZE
     equations = _describe_equations(scene) if is_small else []
-    answers = [
-        *_split_lines(scene.note),
-        *_list_lines([block for block in equations if isinstance(block, Paragraph)]),
-        *_list_lines(_describe_errors(scene, progress)),
-        *(format_verdict(scene, index, brief=True) for index in range(len(scene.points))[:MAX_VERDICTS]),
-    ]
+    verdicts = [format_verdict(scene, index, brief=True) for index in range(len(scene.points))[:MAX_VERDICTS]]
     if len(scene.points) > MAX_VERDICTS:
-        answers.append(f"The first {MAX_VERDICTS} of {len(scene.points):,} test points.")
-    return [(text, False) for text in answers if text]
+        verdicts.append(f"The first {MAX_VERDICTS} of {len(scene.points):,} test points.")
+    return [
+        *_split_shortened(scene.note),
+        *(block for block in equations if isinstance(block, Paragraph)),
+        *describe_rule_errors(scene, progress),
+        *map(Paragraph, verdicts),
+    ]

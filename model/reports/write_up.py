@@ -1,4 +1,4 @@
-"""The self-contained report: methods, tables and figures, as one HTML document."""
+"""The self-contained report: methods, tables and figures, and its HTML document."""
 
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
@@ -11,7 +11,6 @@ lazy from importlib import metadata
 from ..analysis.results import Results
 from ..document.scene import Scene
 from ..formatting import escape_control_characters
-from ..shell_quoting import IS_WINDOWS
 from .blocks import (
     Block,
     Cell,
@@ -53,17 +52,13 @@ MAX_INLINE_ROWS = 16
 """A taller matrix follows its table."""
 MAX_PRINTED_FEATURES = 8
 """With more, the covariance matrices of fitted classes are left to the scene file."""
-# With any other line height, Qt cuts through a line at the end of a page.
 _PAGE_STYLE = f"""
     body {{ font-family: sans-serif; font-size: {PRINT_STYLE.font_size}px; color: {PRINT_STYLE.text_colour};
         background-color: #ffffff; }}
-    p {{ line-height: 100% }}
     h1 {{ font-size: 22px; margin: 0 5px }}
     p.verdict {{ margin-top: 26px }}
     p.figure {{ margin-top: 14px }}
     p.command {{ font-family: monospace; font-size: 11px; margin-top: 5px }}
-"""
-_BROWSER_STYLE = f"""
     body {{ max-width: {TEXT_WIDTH}px; margin: 2em auto; padding: 0 1em }}
     p {{ line-height: 1.45; overflow-wrap: anywhere }}
     img {{ max-width: 100%; height: auto }}
@@ -215,9 +210,11 @@ def wrap_command(command: str, width: int = COMMAND_COLUMNS) -> str:
     return "\n".join([*lines, line])
 
 
-def _split_table_for_page(table: TableBlock, measure_text: Callable[[str], float]) -> Iterator[Block]:
-    """Yield `table` in parts that are no wider than a page, and whose cells are no taller than one."""
-    max_width = TEXT_WIDTH - 20
+def split_table_for_page(
+    table: TableBlock, measure_text: Callable[[str], float], text_width: float = TEXT_WIDTH
+) -> Iterator[Block]:
+    """Yield `table` in parts no wider than `text_width`, whose cells are no taller than a page."""
+    max_width = text_width - 20
     max_cell_width = max_width - 20 - max(measure_cell(row[0], measure_text) for row in table.rows)
     table, extracted = extract_matrices(
         table,
@@ -236,36 +233,15 @@ def _is_heading(item: Item) -> bool:
     return isinstance(item, Paragraph) and item.tone in ("verdict", "heading")
 
 
-def _group_sections(items: Iterable[Item]) -> list[list[Item]]:
-    """Group `items` so that a heading stays with its text and with its first table or figure."""
-    sections: list[list[Item]] = [[]]
-    for item in items:
-        if _is_heading(item):
-            is_start = not all(map(_is_heading, sections[-1]))
-        else:
-            is_start = isinstance(item, TableBlock | ReportFigure) and any(
-                isinstance(other, TableBlock | ReportFigure) for other in sections[-1]
-            )
-        if is_start:
-            sections.append([])
-        sections[-1].append(item)
-    return sections
-
-
-def format_sections(
-    write_up: WriteUp,
-    render_png: Callable[[Scene], bytes],
-    measure_text: Callable[[str], float],
-    *,
-    is_for_browser: bool,
-) -> list[str]:
-    """Return the HTML elements of `write_up`, in sections that a page break should not divide.
+def format_body(
+    write_up: WriteUp, render_png: Callable[[Scene], bytes], measure_text: Callable[[str], float]
+) -> str:
+    """Return the HTML elements of `write_up`.
 
     Args:
         write_up: The content.
         render_png: Returns the image of a scene's view, in the proportions of FIGURE_SIZE.
         measure_text: Returns a text's width in pixels, by which wide tables are split.
-        is_for_browser: Whether long lines can be left to wrap.
     """
 
     def format_item(item: Item) -> str:
@@ -277,34 +253,28 @@ def format_sections(
                 f'<p class="muted" align="center">{escape(item.description)}.</p>'
             )
         if isinstance(item, ShellCommand):
-            # A PDF has no soft line breaks, and the shells of Windows differ in how they continue a line.
-            text = item.text if is_for_browser or IS_WINDOWS else wrap_command(item.text)
-            return f'<p class="command">{escape(text)}</p>'
+            return f'<p class="command">{escape(item.text)}</p>'
         return format_html_body([item], is_first=False)
 
     items = (
         part
         for item in write_up.items
-        for part in (_split_table_for_page(item, measure_text) if isinstance(item, TableBlock) else [item])
+        for part in (split_table_for_page(item, measure_text) if isinstance(item, TableBlock) else [item])
     )
-    first, *others = ("\n".join(map(format_item, section)) for section in _group_sections(items))
-    return [f"<h1>{escape(write_up.title)}</h1>\n{first}", *others]
+    return "\n".join([f"<h1>{escape(write_up.title)}</h1>", *map(format_item, items)])
 
 
 def format_fragment(body: str) -> str:
     """Return the elements `body` for a notebook cell, with styles that apply to nothing else on its page."""
-    rules = (format_style_sheet(PRINT_STYLE) + _PAGE_STYLE + _BROWSER_STYLE).replace("body {", "& {")
+    rules = (format_style_sheet(PRINT_STYLE) + _PAGE_STYLE).replace("body {", "& {")
     return escape_control_characters(
         f'<style>.quadrica-report {{{rules}}}</style><div class="quadrica-report">{body}</div>'
     )
 
 
-def format_document(title: str, body: str, *, is_for_browser: bool) -> str:
-    """Return the elements `body` as an HTML document that refers to no other file.
-
-    `is_for_browser` adds the styles that Qt's rich text lacks.
-    """
-    style = format_style_sheet(PRINT_STYLE) + _PAGE_STYLE + _BROWSER_STYLE * is_for_browser
+def format_document(title: str, body: str) -> str:
+    """Return the elements `body` as an HTML document that refers to no other file."""
+    style = format_style_sheet(PRINT_STYLE) + _PAGE_STYLE
     return escape_control_characters(
         f'{HTML_SIGNATURE}<meta name="viewport" content="width=device-width"><title>{escape(title)}</title>'
         f"<style>{style}</style></head>\n<body>{body}\n</body></html>\n"

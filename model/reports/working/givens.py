@@ -27,18 +27,18 @@ def _typeset_array(values: Floats) -> Matrix:
 
 def _describe_classes(scene: Scene, has_parameters: bool) -> list[Block]:
     model = scene.classifier
-    rows: list[list[Cell]] = [["", "P"]]
+    rows: list[list[Cell]] = [["", Math("P")]]
     rows += [[name, _typeset_given(prior)] for name, prior in zip(scene.names, model.priors)]
     if not has_parameters:
         notice = f"μ and Σ of {format_count(len(scene.features), 'feature')} do not fit on this page."
         return [TableBlock(rows), Paragraph(notice, "warning")]
-    rows[0] += ["μ"] if scene.case.shared else ["μ", "Σ"]
+    rows[0] += [Math("μ")] if scene.case.shared else [Math("μ"), Math("Σ")]
     for row, mean, covariance in zip(rows[1:], model.means, scene.covariances):
         row += map(_typeset_array, [mean] if scene.case.shared else [mean, covariance.matrix])
     if scene.case.shared:
         return [
             TableBlock(rows),
-            TableBlock([["", "Σ"], ["Every class", _typeset_array(scene.covariances[0].matrix)]]),
+            TableBlock([["", Math("Σ")], ["Every class", _typeset_array(scene.covariances[0].matrix)]]),
         ]
     return [TableBlock(rows)]
 
@@ -60,8 +60,8 @@ def describe_decision(scene: Scene, format_name: Callable[[str], str] | None = N
         blocks.insert(0, Paragraph("Part of Σ is assumed, and not fitted.", "warning"))
     if scene.rule.costs:
         names = list(map(format_name or str, scene.names))
-        corner, prefix = ("Cost", "truth") if format_name else ("", "Costs if the truth is")
-        rows: list[list[Cell]] = [[corner, *(f"decide {name}" for name in names)]]
+        prefix = "truth" if format_name else "truth is"
+        rows: list[list[Cell]] = [["Cost", *(f"decide {name}" for name in names)]]
         for name, costs in zip(names, scene.rule.costs):
             rows.append([f"{prefix} {name}", *map(_typeset_given, costs)])
         blocks.append(TableBlock(rows))

@@ -1,0 +1,175 @@
+// The layout of every PDF document. model/reports/writers/typst.py writes data.json.
+// Only a formula's `source` is evaluated; users' text is in strings, which Typst never parses.
+
+#let data = json("data.json")
+#let muted = luma(80)
+
+// model/io/overwrite.py recognises Quadrica's files by this keyword.
+#set document(title: data.title, keywords: "Written by Quadrica")
+#set text(font: ("New Computer Modern", "Libertinus Serif"), size: 10pt)
+#set par(leading: 0.6em, spacing: 0.85em)
+#set math.mat(delim: "[", align: right, column-gap: 0.8em, row-gap: 0.3em)
+#show heading.where(level: 1): set text(size: 1.2em / 1.4)
+#show heading.where(level: 1): set block(above: 1.6em, below: 0.8em)
+#show heading.where(level: 2): set text(size: 1em / 1.2)
+#show heading.where(level: 2): set block(above: 1.35em, below: 0.8em)
+
+#let set-runs(runs) = for run in runs {
+  if type(run) == str { run } else { eval(run.source, mode: "math", scope: (names: run.names)) }
+}
+
+#let set-table(node) = {
+  let (header, ..rows) = node.rows
+  let body = table(
+    columns: header.len(),
+    stroke: none,
+    inset: (x: 0.6em, y: 0.42em),
+    align: (x, _) => horizon + if x == 0 { left } else { right },
+    fill: (x, y) => if y == node.strong_row or x == node.strong_column { luma(235) },
+    table.hline(stroke: 0.7pt),
+    table.header(..header.map(set-runs)),
+    table.hline(stroke: 0.4pt),
+    // A formula that is taller than a line must not touch the next row.
+    ..rows.join(default: ()).map(runs => if runs.all(run => type(run) == str) { set-runs(runs) } else {
+      table.cell(breakable: false, inset: (y: 0.7em), set-runs(runs))
+    }),
+    table.hline(stroke: 0.7pt),
+  )
+  let fitted = if node.may_overflow {
+    layout(size => {
+      set text(size: calc.clamp(0.99 * size.width / measure(body).width, 0.5, 1) * 1em)
+      body
+    })
+  } else { body }
+  block(width: 100%, above: 0.9em, below: 1em, breakable: node.is_tall, align(center, fitted))
+}
+
+#let set-picture(node) = image(node.path, width: node.width * 1pt)
+
+#let set-nodes(nodes) = for node in nodes {
+  let kind = node.kind
+  if kind == "table" {
+    set-table(node)
+  } else if kind == "picture" {
+    block(width: 100%, breakable: false, spacing: 1.5em, align(center, {
+      set-picture(node)
+      text(size: 0.9em, node.caption)
+    }))
+  } else if kind == "command" {
+    block(inset: (left: 1em), text(size: 9.5pt, raw(node.text, block: true)))
+  } else if kind == "verdict" {
+    heading(level: 1, set-runs(node.runs))
+  } else if kind == "heading" {
+    heading(level: 2, set-runs(node.runs))
+  } else if kind == "strong" {
+    block(sticky: true, above: 1.1em, strong(set-runs(node.runs)))
+  } else if kind == "muted" {
+    par(text(size: 0.92em, fill: muted, set-runs(node.runs)))
+  } else if kind == "warning" {
+    par(text(fill: rgb("a33a00"), set-runs(node.runs)))
+  } else {
+    par(set-runs(node.runs))
+  }
+}
+
+#let set-title(title, aside, rule: 0.7pt) = block(width: 100%, below: 1.2em, inset: (bottom: 0.6em), stroke: (bottom: rule), grid(
+  columns: (auto, 1fr),
+  column-gutter: 1.5em,
+  align: (bottom, bottom + right),
+  text(size: 16pt, weight: "bold", title), aside,
+))
+
+// An empty grid. Each axis has a `name`, a `length` in cm, and `ticks` as (fraction, label).
+#let set-sketch-grid(axes) = {
+  let (x, y) = axes
+  let (width, height) = (x.length * 1cm, y.length * 1cm)
+  let get-stroke(label) = if label == "0" { 0.7pt } else { 0.3pt + luma(175) }
+  let place-label(dx, dy, alignment, body) = place(dx: dx, dy: dy, box(width: 0pt, height: 0pt, place(
+    alignment,
+    box(width: 8cm, align(alignment, body)),
+  )))
+  block(width: 100%, breakable: false, above: 2.8em, inset: (bottom: 2.6em), align(center, box(
+    width: width,
+    height: height,
+    stroke: 0.4pt,
+    {
+      set align(left)
+      for (fraction, label) in x.ticks {
+        place(dx: fraction * width, line(angle: 90deg, length: height, stroke: get-stroke(label)))
+        place-label(fraction * width, height + 4pt, center + top, text(size: 8pt, label))
+      }
+      for (fraction, label) in y.ticks {
+        place(dy: (1 - fraction) * height, line(length: width, stroke: get-stroke(label)))
+        place-label(-4pt, (1 - fraction) * height, right + horizon, text(size: 8pt, label))
+      }
+      place(top + center, dy: height + 17pt, set-nodes(x.name))
+      place(bottom + left, dy: -height - 8pt, set-nodes(y.name))
+    },
+  )))
+}
+
+#let set-report() = {
+  set page(paper: "a4", margin: (x: 20mm, y: 22mm), numbering: "1")
+  set-title(data.title, none)
+  set-nodes(data.nodes)
+}
+
+// The text is beside or under the figure, at the largest size that fits. It continues on the next page if none does.
+#let set-handout() = {
+  let (width, height, margin) = (data.width * 1pt, data.height * 1pt, data.margin * 1pt)
+  set page(width: width, height: height, margin: margin)
+  set text(size: data.font_size * 1pt)
+  for slide in data.slides {
+    let body = layout(size => {
+      let available = data.text_height * 1pt
+      let resize(scale) = text(size: scale * 1em, set-nodes(slide.nodes))
+      let scale = (1, 0.88, 0.76, 0.66).find(scale => measure(resize(scale), width: size.width).height <= available)
+      resize(if scale == none { 0.66 } else { scale })
+    })
+    page({
+      if slide.title != none {
+        block(height: data.title_height * 1pt, width: 100%, spacing: 0pt, layout(size => {
+          let title = text(size: 1.4em, weight: "bold", slide.title)
+          set text(size: calc.clamp(size.width / measure(title).width * 0.99, 0.45, 1) * 1em)
+          align(center, title)
+        }))
+      }
+      let picture = set-picture(slide.picture)
+      block(spacing: 0pt, if data.has_side_column {
+        grid(columns: (auto, 1fr), column-gutter: margin, picture, body)
+      } else {
+        block(spacing: 0pt, picture)
+        if slide.nodes != () { block(above: margin / 2, width: 100%, body) }
+      })
+    })
+  }
+}
+
+#let set-sheets() = {
+  set page(paper: data.paper, margin: 20mm)
+  set text(size: 11pt)
+  for sheet in data.exercises {
+    page({
+      set-title([Exercise #sheet.number], [Name: #box(width: 7cm, stroke: (bottom: 0.4pt))], rule: none)
+      set-nodes(sheet.givens)
+      block(above: 1.4em, if sheet.is_enumerated {
+        enum(numbering: "(a)", spacing: 0.85em, ..sheet.questions.map(node => set-runs(node.runs)))
+      } else { set-nodes(sheet.questions) })
+      if sheet.axes != none { set-sketch-grid(sheet.axes) }
+    })
+  }
+}
+
+#let set-keys() = {
+  set page(paper: data.paper, margin: 18mm, columns: 2)
+  set columns(gutter: 7mm)
+  set text(size: 9pt)
+  for key in data.exercises {
+    page(footer: align(center, text(size: 8pt, fill: muted)[Key to exercise #key.number]), {
+      place(top, scope: "parent", float: true, clearance: 1em, set-title([Key to exercise #key.number], key.title))
+      set-nodes(key.nodes)
+    })
+  }
+}
+
+#(report: set-report, handout: set-handout, sheets: set-sheets, keys: set-keys).at(data.layout)()
