@@ -25,8 +25,8 @@ from .deck_pages import check_pdf_path, convert_slides
 lazy from .export import render_picture
 
 KEY_FIGURE_PAGE = replace(build_page("paper", (8.3, 7.4), "cm"), has_caption=False)
-KEY_COLUMN_WIDTH = 440
-"""In the units of TEXT_WIDTH. It exceeds the column, since smaller type is better than a split table."""
+SHEET_WIDTH, KEY_COLUMN_WIDTH = 43, 26
+"""In em, as the template sets them."""
 MAX_TITLE_LENGTH = 100
 
 
@@ -39,7 +39,7 @@ def _convert_sheet(document: TypstDocument, scene: Scene) -> Node:
             for axis, name in zip(grid, [*map(Variable, scene.features), "prior × density"])
         ]
     return {
-        "givens": document.convert_items(describe_problem(scene)),
+        "givens": document.convert_items(describe_problem(scene), SHEET_WIDTH),
         "questions": document.convert_items(
             split_paragraphs(scene.question) or list_default_questions(scene)
         ),

@@ -23,8 +23,6 @@ from .export import render_picture
 
 TEXT_SHARE = 0.38
 """The part of the page's width or height that the text takes."""
-PIXELS_PER_EM = 18
-"""Converts a width to the units of TEXT_WIDTH, for the smallest type that the template uses."""
 
 
 def export_handout(
@@ -58,7 +56,7 @@ def export_handout(
         return {
             "title": None if page.is_bare else escape_control_characters(title),
             "picture": document.add_picture(picture),
-            "nodes": document.convert_items(blocks, PIXELS_PER_EM * text_width / font_size),
+            "nodes": document.convert_items(blocks, text_width / font_size),
         }
 
     lengths = {

@@ -12,7 +12,7 @@ from .plot import Plot
 from .text_layout import MeasureText, wrap_text
 
 TITLE_SCALE = 1.2
-MAX_TITLE_LENGTH = 300
+MAX_TITLE_LENGTH, MAX_PARAGRAPH_LENGTH = 300, 1_500
 
 
 class Figure:

@@ -7,10 +7,11 @@ from ..document.scene import Scene
 from ..formatting import format_list
 from ..limits import check_limit
 from ..progress import Progress, ignore_progress
-from .blocks import Block, Math, Paragraph, Variable, make_heading
+from .blocks import Block, Math, Paragraph, Variable, make_heading, typeset_probability
 from .operating_point import describe_operating_point
+from .performance import typeset_error, typeset_risk
 from .report import MAX_DETAILED_CLASSES
-from .slides import describe_rule_errors, split_paragraphs
+from .slides import split_paragraphs
 from .working.coefficient_digits import use_coefficient_digits
 from .working.discriminants import describe_discriminants
 from .working.equations import (
@@ -79,6 +80,20 @@ def list_default_questions(scene: Scene) -> list[Block]:
     return [Paragraph(question) for question in questions]
 
 
+def _describe_error(scene: Scene, progress: Progress) -> list[Block]:
+    """Return the error of the scene's rule alone, since a key has no room for the other rules."""
+    model = scene.classifier
+    rate = model.error(model.rule, progress)
+    values: list[str] = [typeset_error(rate)]
+    values += [", risk ", typeset_risk(rate)] if scene.rule.has_costs else []
+    values += [", rejects ", typeset_probability(rate.reject_rate)] if model.reject_cost is not None else []
+    return [
+        Paragraph(("Probability of error ", *values), "verdict"),
+        Paragraph(f"Method: {rate.method}.", "muted"),
+        *(describe_operating_point(model, rate, 6) if scene.rule.operating_point else []),
+    ]
+
+
 def describe_key(scene: Scene, progress: Progress = ignore_progress) -> list[Block]:
     """Return the worked solution: discriminants, boundaries, test points and error."""
     model = scene.classifier
@@ -96,6 +111,5 @@ def describe_key(scene: Scene, progress: Progress = ignore_progress) -> list[Blo
             blocks += describe_solution(scene, index, has_matrices=index == 0)
         else:
             blocks.append(Paragraph(format_verdict(scene, index), "strong"))
-    blocks += describe_rule_errors(scene, progress, "verdict")
-    blocks += describe_operating_point(model, model.error(), 6)
+    blocks += _describe_error(scene, progress)
     return [*blocks, make_heading("Note"), *split_paragraphs(scene.note)] if scene.note else blocks

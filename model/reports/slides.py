@@ -14,6 +14,7 @@ from .blocks import (
     Paragraph,
     TableBlock,
     Tone,
+    make_heading,
     typeset_matrix,
     typeset_number,
     typeset_probability,
@@ -60,9 +61,8 @@ def _describe_equations(scene: Scene, brief: bool = False) -> list[Block]:
     return [*blocks, *reject_blocks]
 
 
-def describe_rule_errors(scene: Scene, progress: Progress, tone: Tone = "heading") -> list[Block]:
-    """Return the error of the scene's rule and of the compared one, under a heading of the given `tone`."""
-    blocks: list[Block] = [Paragraph("Model-implied error" if scene.is_estimate else "True error", tone)]
+def _describe_errors(scene: Scene, progress: Progress) -> list[Block]:
+    blocks: list[Block] = [make_heading("Model-implied error" if scene.is_estimate else "True error")]
     for name in dict.fromkeys(filter(None, (scene.rule.name, scene.view.compare))):
         rate = scene.classifier.error(name, progress)
         risk = (", risk ", typeset_risk(rate)) if scene.rule.has_costs else ()
@@ -112,7 +112,7 @@ def describe_slide(
     """Return the blocks of those `panels` that are "parameters", "equation" or "error"."""
     blocks = _describe_parameters(scene) if "parameters" in panels else []
     if "error" in panels:
-        blocks += describe_rule_errors(scene, progress)
+        blocks += _describe_errors(scene, progress)
     if "equation" in panels:
         blocks += _describe_equations(scene, brief=True)
     return blocks
@@ -153,6 +153,6 @@ def describe_handout_answers(scene: Scene, progress: Progress = ignore_progress)
     return [
         *_split_shortened(scene.note),
         *(block for block in equations if isinstance(block, Paragraph)),
-        *describe_rule_errors(scene, progress),
+        *_describe_errors(scene, progress),
         *map(Paragraph, verdicts),
     ]

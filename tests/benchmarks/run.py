@@ -9,6 +9,7 @@ from analysis import benchmark_analysis
 from api import benchmark_api
 from commands import benchmark_commands, benchmark_exports
 from decision_theory import benchmark_decision_theory
+from exercises import benchmark_exercises
 from notebook_figures import benchmark_notebook
 from rows import benchmark_rows
 from studies import benchmark_studies
@@ -28,6 +29,7 @@ SECTIONS = {
     "studies": benchmark_studies,
     "rows": benchmark_rows,
     "exports": benchmark_exports,
+    "exercises": benchmark_exercises,
     "commands": benchmark_commands,
 }
 

@@ -275,5 +275,5 @@ def test_very_long_texts_are_kept_in_the_scene_and_cut_on_the_page(tmp_path):
     save_scene(replace(load_example("case1"), title=text, note=text, question=text), tmp_path / "1.json")
     assert load(tmp_path / "1.json").note == text
     assert main(["export", str(tmp_path), str(tmp_path / "out.pdf")]) == 0
-    (page,) = read_pages(tmp_path / "out.pdf")
+    page = "".join(read_pages(tmp_path / "out.pdf"))
     assert (page.count("…"), "True error" in page) == (3, True)

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib.resources import files
 from itertools import groupby
 from typing import Any, Literal
@@ -12,15 +13,24 @@ lazy import typst
 
 from ...formatting import escape_control_characters
 from ...shell_quoting import IS_WINDOWS
-from ..blocks import Block, Cell, Matrix, Paragraph, TableBlock
-from ..write_up import TEXT_WIDTH, ShellCommand, split_table_for_page, wrap_command
-from .html import measure_cell
+from ..blocks import Block, Cell, Matrix, Paragraph, TableBlock, get_plain_text
+from ..write_up import ShellCommand, split_table_for_page, wrap_command
+from .html import PRINT_STYLE
 from .typst_math import convert_math
 
 PAPERS = frozendict(a4="a4", letter="us-letter")
 """Typst's name for each paper size."""
 MAX_UNBROKEN_LINES = 16
 """A taller table may continue on the next page."""
+MIN_TABLE_SCALE = 0.75
+"""A table is split if it would need smaller type than this to fit."""
+CELL_PADDING = 1.2
+_CHARACTER_WIDTHS = (
+    dict.fromkeys("0123456789abcdeghknopquvxyz", 0.52)
+    | dict.fromkeys(" .,:()fijlrst⁰¹²³⁻ᵀᵢ₀₁₂₃", 0.38)
+    | dict.fromkeys("mMW%@", 1.0)
+)
+"""In em, as is CELL_PADDING."""
 _PLAIN_NUMBER = re.compile(r"−?[0-9.]+")
 
 type Node = dict[str, Any]
@@ -59,26 +69,44 @@ def _convert_cell(cell: Cell) -> list[str | Node]:
     return runs
 
 
+@lru_cache(maxsize=4096)
 def _estimate_width(text: str) -> float:
-    """Return the approximate width of `text` in the CSS pixels of TEXT_WIDTH. A power of ten is wider."""
-    return 6.5 * (len(text) + 3 * text.count("e−")) + 10
+    """Return an upper estimate of the width of `text` in em. An exponent becomes a power of ten."""
+    return 1.5 * len(re.findall("[0-9]e[−0-9]", text)) + sum(
+        _CHARACTER_WIDTHS.get(character, 0.8 if character < "\u2e80" else 1) for character in text
+    )
 
 
-def _convert_block(block: Block, max_width: float) -> Node:
+def _estimate_cell_width(cell: Cell) -> float:
+    if isinstance(cell, Matrix):
+        return sum(max(map(_estimate_width, column)) + 0.8 for column in zip(*cell.rows)) + 0.6
+    return _estimate_width(get_plain_text(cell))
+
+
+def _convert_block(block: Block, width: float) -> Node:
     if isinstance(block, Paragraph):
         return {"kind": block.tone, "runs": _convert_cell(block.text)}
-    width = sum(max(measure_cell(cell, _estimate_width) for cell in column) for column in zip(*block.rows))
+    table_width = sum(max(map(_estimate_cell_width, column)) + CELL_PADDING for column in zip(*block.rows))
+    line_count = sum(
+        max(len(cell.rows) if isinstance(cell, Matrix) else 1 for cell in row) for row in block.rows
+    )
     return {
         "kind": "table",
         "rows": [list(map(_convert_cell, row)) for row in block.rows],
         "strong_row": block.strong_row,
         "strong_column": block.strong_column,
-        "is_tall": sum(
-            max(len(cell.rows) if isinstance(cell, Matrix) else 1 for cell in row) for row in block.rows
-        )
-        > MAX_UNBROKEN_LINES,
-        "may_overflow": width > 0.5 * max_width,
+        "is_tall": line_count > MAX_UNBROKEN_LINES,
+        "may_overflow": table_width > width,  # measuring every table would double the compilation time
     }
+
+
+def _split_table(table: TableBlock, width: float) -> Iterator[Block]:
+    pixels_per_em = PRINT_STYLE.font_size
+    return split_table_for_page(
+        table,
+        lambda text: pixels_per_em * (_estimate_width(text) + 0.7),
+        pixels_per_em * width / MIN_TABLE_SCALE,
+    )
 
 
 class TypstDocument:
@@ -98,10 +126,8 @@ class TypstDocument:
             "caption": _escape_text(picture.caption),
         }
 
-    def convert_items(
-        self, items: Iterable[Block | Picture | ShellCommand], max_width: float = TEXT_WIDTH
-    ) -> list[Node]:
-        """Return the nodes of `items`. A table wider than `max_width`, as in TEXT_WIDTH, is split."""
+    def convert_items(self, items: Iterable[Block | Picture | ShellCommand], width: float = 48) -> list[Node]:
+        """Return the nodes of `items`. `width` is that of their column in em; the default is a report's."""
         nodes: list[Node] = []
         for item in items:
             match item:
@@ -113,10 +139,9 @@ class TypstDocument:
                         {"kind": "command", "text": _escape_text(text if IS_WINDOWS else wrap_command(text))}
                     )
                 case TableBlock():
-                    parts = split_table_for_page(item, _estimate_width, max_width)
-                    nodes += (_convert_block(part, max_width) for part in parts)
+                    nodes += (_convert_block(part, width) for part in _split_table(item, width))
                 case Paragraph():
-                    nodes.append(_convert_block(item, max_width))
+                    nodes.append(_convert_block(item, width))
         return nodes
 
     def compile_pdf(

@@ -90,7 +90,9 @@ def _parse_atoms(tokens: Iterator[str], closing: str = "") -> tuple[list[_Atom],
             return atoms, True
         if token[0] in _SUPERSCRIPTS + _SUBSCRIPTS:
             script = " ".join(re.findall("[0-9]+|.", unicodedata.normalize("NFKC", token)))
-            _attach_script(atoms, "^" if token[0] in _SUPERSCRIPTS else "_", script.replace("T", "upright(T)"))
+            _attach_script(
+                atoms, "^" if token[0] in _SUPERSCRIPTS else "_", script.replace("T", "upright(T)")
+            )
         elif token[0] == "_" and len(token) > 1:
             _attach_script(atoms, "_", token[1:] if len(token) == 2 else f'"{token[1:]}"')
         elif token in ("√", "^"):

@@ -18,15 +18,18 @@ SCENE = edits.set_priors(build_scene([[0, 0], [3.14159, 2]]), [0.0625, None])
 def export_sheet(tmp_path, scene):
     save_scene(scene, tmp_path / "1.json")
     assert main(["export", str(tmp_path), str(tmp_path / "q.pdf"), "--no-answers"]) == 0
-    return pypdfium2.PdfDocument(tmp_path / "q.pdf")[0].get_textpage().get_text_range()
+    return "\n".join(
+        page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(tmp_path / "q.pdf")
+    )
 
 
 @pytest.mark.parametrize(
     ("changes", "expected"),
     [
-        ({}, "P = 0.9375, μ = (3.14159, 2)"),
+        ({}, "0.9375"),
+        ({}, "3.14159"),
         ({}, "case 5"),
-        ({"costs": ((0, 7), (2, 0))}, "Costs if the truth is ω1: decide ω1 = 0, decide ω2 = 7"),
+        ({"costs": ((0, 7), (2, 0))}, "decide ω1 decide ω2 truth is ω1 0 7"),
         ({"reject_cost": 0.15}, "Reject cost: 0.15"),
         ({"name": "euclidean"}, "Rule: Euclidean"),
         (
@@ -53,13 +56,11 @@ def test_parameters_are_listed_if_they_fit(tmp_path, capsys, feature_count, is_l
     variances = np.append(np.ones(feature_count - 1), 7.25)
     scene = build_scene(np.eye(2, feature_count).tolist(), [np.diag(variances).tolist()] * 2)
     text = export_sheet(tmp_path, replace(scene, question="Which class?"))
-    assert (text.count("7.25]"), "do not fit" in text) == ((2, False) if is_listed else (0, True))
+    assert (text.count("7.25"), "do not fit" in text) == ((2, False) if is_listed else (0, True))
     assert ("no room for the means" in capsys.readouterr().err) != is_listed
     assert "Which class?" in text
 
 
-def test_overflowing_text_is_reported(tmp_path, capsys):
+def test_overflowing_text_continues_on_the_next_page(tmp_path):
     text = export_sheet(tmp_path, replace(SCENE, question="Why?\n" * 200))
-    assert "The rest of the text does not fit" in text
-    assert "3.14159" in text
-    assert "the end of the text" in capsys.readouterr().err
+    assert (text.count("Why?"), "3.14159" in text) == (200, True)

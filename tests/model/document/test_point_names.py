@@ -5,7 +5,7 @@ import pytest
 
 from quadrica import Classifier, make_scene
 from quadrica.model.document.point_names import format_point_name
-from quadrica.model.reports.slides import list_handout_questions
+from quadrica.model.reports.slides import describe_handout_questions
 from quadrica.model.reports.working.solution import format_verdict
 
 
@@ -31,4 +31,4 @@ def test_last_point_name_avoids_the_class_names(names, point_count, expected):
 def test_verdict_and_givens_use_the_distinct_name():
     scene = build_named_scene(["A", "B"], 1)
     assert format_verdict(scene, 0) == "P1 = (1) is B"
-    assert list_handout_questions(scene)[-1][0].split() == ["Test", "point:", "P1", "=", "(1)"]
+    assert describe_handout_questions(scene)[-1].text.split() == ["Test", "point:", "P1", "=", "(1)"]

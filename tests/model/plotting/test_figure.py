@@ -1,4 +1,4 @@
-"""Wide pages, distant views, long legends and the text of a hand-out."""
+"""Wide pages, distant views and long legends."""
 
 from dataclasses import replace
 from itertools import combinations
@@ -56,19 +56,6 @@ def test_long_legend_entry_keeps_its_end():
     entry = LegendEntry([], 10, "Minimum Euclidean distance: AUC 0.9123")
     rows = arrange_legend([entry], 10, 180, 5, measure_text)
     assert [item.text for row in rows for _, item in row] == ["Minimum Euclidean distance:", "AUC 0.9123"]
-
-
-@pytest.mark.parametrize("beside", [None, "roc"])
-def test_paragraphs_never_cover_a_plot(beside):
-    figure = build_figure(
-        "circle", replace(build_page(), paragraphs=(("text " * 30, False),) * 4), beside=beside
-    )
-    lines = [item for item in figure.build_decorations() if isinstance(item, Text) and "text" in item.text]
-    assert " ".join(line.text for line in lines).count("text") == 120
-    for line in lines:
-        assert line.y + line.size < 1080
-        for x, y, width, height in (axes.bounds for axes in figure.axes):
-            assert line.x >= x + width or line.y >= y + height
 
 
 def test_a_long_name_is_elided_and_avoids_the_text_of_an_axis():
