@@ -120,12 +120,12 @@
   set page(width: width, height: height, margin: margin)
   set text(size: data.font_size * 1pt)
   for slide in data.slides {
-    let body = layout(size => {
+    let body = context {
       let available = data.text_height * 1pt
       let resize(scale) = text(size: scale * 1em, set-nodes(slide.nodes))
-      let scale = (1, 0.88, 0.76, 0.66).find(scale => measure(resize(scale), width: size.width).height <= available)
+      let scale = (1, 0.88, 0.76, 0.66).find(scale => measure(resize(scale), width: data.text_width * 1pt).height <= available)
       resize(if scale == none { 0.66 } else { scale })
-    })
+    }
     page({
       if slide.title != none {
         block(height: data.title_height * 1pt, width: 100%, spacing: 0pt, layout(size => {

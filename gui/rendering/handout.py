@@ -65,6 +65,7 @@ def export_handout(
         "margin": margin,
         "font_size": font_size,
         "title_height": title_height,
+        "text_width": text_width,
         "text_height": height if has_side_column else height - figure_page.height - margin / 2,
     }
     with open_atomic(path) as file:
