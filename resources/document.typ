@@ -46,14 +46,14 @@
 
 #let set-picture(node) = image(node.path, width: node.width * 1pt)
 
-#let set-nodes(nodes) = for node in nodes {
+#let set-nodes(nodes) = for (index, node) in nodes.enumerate() {
   let kind = node.kind
   if kind == "table" {
     set-table(node)
   } else if kind == "picture" {
     block(width: 100%, breakable: false, spacing: 1.5em, align(center, {
       set-picture(node)
-      text(size: 0.9em, node.caption)
+      if node.caption != "" { text(size: 0.9em, node.caption) }
     }))
   } else if kind == "command" {
     block(inset: (left: 1em), text(size: 9.5pt, raw(node.text, block: true)))
@@ -62,7 +62,9 @@
   } else if kind == "heading" {
     heading(level: 2, set-runs(node.runs))
   } else if kind == "strong" {
-    block(sticky: true, above: 1.1em, strong(set-runs(node.runs)))
+    // A run of sticky blocks cannot continue on the next page.
+    let is-label = nodes.at(index + 1, default: node).kind != "strong"
+    block(sticky: is-label, above: 1.1em, strong(set-runs(node.runs)))
   } else if kind == "muted" {
     par(text(size: 0.92em, fill: muted, set-runs(node.runs)))
   } else if kind == "warning" {

@@ -19,12 +19,13 @@ from quadrica.model.reports.exercises import (
     list_default_questions,
 )
 from quadrica.model.reports.slides import split_paragraphs
+from quadrica.model.reports.working.givens import describe_givens
 from quadrica.model.reports.writers.typst import PAPERS, Node, TypstDocument
 
 from .deck_pages import check_pdf_path, convert_slides
 lazy from .export import render_picture
 
-KEY_FIGURE_PAGE = replace(build_page("paper", (8.3, 7.4), "cm"), has_caption=False)
+KEY_FIGURE_PAGE = replace(build_page("paper", (8.3, 7), "cm"), has_caption=False)
 SHEET_WIDTH, KEY_COLUMN_WIDTH = 43, 26
 """In em, as the template sets them."""
 MAX_TITLE_LENGTH = 100
@@ -55,7 +56,7 @@ def _convert_key(document: TypstDocument, scene: Scene, progress: Progress) -> N
         limits = ViewLimits(grid[0].low, grid[0].high, grid[1].low, grid[1].high)
         view = replace(view, axes=(0, 1), limits=limits)
     items = [
-        *describe_problem(scene),
+        *describe_givens(scene),
         *split_paragraphs(scene.question),
         render_picture(replace(scene, view=view), KEY_FIGURE_PAGE, progress),
         *describe_key(scene, progress),

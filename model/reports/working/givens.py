@@ -9,7 +9,7 @@ from ...document.scene import Scene
 from ...formatting import format_count, format_number
 from ...io.literals.number_literals import format_simplified
 from ...rules.families import RULE_TITLES
-from ..blocks import Block, Cell, Math, Matrix, Paragraph, TableBlock
+from ..blocks import MAX_BRIEF_ORDER, Block, Cell, Math, Matrix, Paragraph, TableBlock
 
 MAX_EXACT_LENGTH, ROUNDED_DIGITS = 12, 6
 
@@ -21,7 +21,9 @@ def _typeset_given(value: float) -> Math:
     return Math(exact.replace("-", "−") if is_short else format_number(value, ROUNDED_DIGITS))
 
 
-def _typeset_array(values: Floats) -> Matrix:
+def _typeset_array(values: Floats) -> Cell:
+    if values.size == 1:
+        return _typeset_given(values.item())
     return Matrix(tuple(tuple(map(_typeset_given, row)) for row in values.reshape(len(values), -1).tolist()))
 
 
@@ -32,10 +34,11 @@ def _describe_classes(scene: Scene, has_parameters: bool) -> list[Block]:
     if not has_parameters:
         notice = f"μ and Σ of {format_count(len(scene.features), 'feature')} do not fit on this page."
         return [TableBlock(rows), Paragraph(notice, "warning")]
-    rows[0] += [Math("μ")] if scene.case.shared else [Math("μ"), Math("Σ")]
+    has_shared_table = scene.case.shared and len(scene.features) > MAX_BRIEF_ORDER
+    rows[0] += [Math("μ")] if has_shared_table else [Math("μ"), Math("Σ")]
     for row, mean, covariance in zip(rows[1:], model.means, scene.covariances):
-        row += map(_typeset_array, [mean] if scene.case.shared else [mean, covariance.matrix])
-    if scene.case.shared:
+        row += map(_typeset_array, [mean] if has_shared_table else [mean, covariance.matrix])
+    if has_shared_table:
         return [
             TableBlock(rows),
             TableBlock([["", Math("Σ")], ["Every class", _typeset_array(scene.covariances[0].matrix)]]),
