@@ -14,34 +14,36 @@
 #show heading.where(level: 2): set text(size: 1em / 1.2)
 #show heading.where(level: 2): set block(above: 1.35em, below: 0.8em)
 
+#let dfrac(numerator, denominator) = math.display(math.frac(numerator, denominator))
+
 #let set-runs(runs) = for run in runs {
-  if type(run) == str { run } else { eval(run.source, mode: "math", scope: (names: run.names)) }
+  if type(run) == str { run } else {
+    // By default a formula protrudes into the leading, where tall ones would touch.
+    set text(top-edge: "bounds", bottom-edge: "bounds") if "dfrac(" in run.source or "mat(" in run.source
+    eval(run.source, mode: "math", scope: (names: run.names, dfrac: dfrac))
+  }
 }
 
 #let set-table(node) = {
   let (header, ..rows) = node.rows
+  // A column's padding is on the side opposite to its alignment, where it absorbs an underestimated width.
   let body = table(
-    columns: header.len(),
+    columns: node.column_widths.map(width => width * 1em),
     stroke: none,
-    inset: (x: 0.6em, y: 0.42em),
+    inset: (x, _) => (y: 0.4em, left: if x == 0 { 0.4em } else { 0em }, right: if x == 0 { 0em } else { 0.4em }),
     align: (x, _) => horizon + if x == 0 { left } else { right },
     fill: (x, y) => if y == node.strong_row or x == node.strong_column { luma(235) },
     table.hline(stroke: 0.7pt),
     table.header(..header.map(set-runs)),
     table.hline(stroke: 0.4pt),
-    // A formula that is taller than a line must not touch the next row.
-    ..rows.join(default: ()).map(runs => if runs.all(run => type(run) == str) { set-runs(runs) } else {
-      table.cell(breakable: false, inset: (y: 0.7em), set-runs(runs))
-    }),
+    ..rows.join(default: ()).map(set-runs),
     table.hline(stroke: 0.7pt),
   )
-  let fitted = if node.may_overflow {
-    layout(size => {
-      set text(size: calc.clamp(0.99 * size.width / measure(body).width, 0.5, 1) * 1em)
-      body
-    })
-  } else { body }
-  block(width: 100%, above: 0.9em, below: 1em, breakable: node.is_tall, align(center, fitted))
+  block(width: 100%, above: 0.9em, below: 1em, breakable: node.is_tall, {
+    set text(size: node.scale * 1em)
+    set table.cell(breakable: false)
+    align(center, body)
+  })
 }
 
 #let set-picture(node) = image(node.path, width: node.width * 1pt)

@@ -13,10 +13,10 @@ lazy import typst
 
 from ...formatting import escape_control_characters
 from ...shell_quoting import IS_WINDOWS
-from ..blocks import Block, Cell, Matrix, Paragraph, TableBlock, get_plain_text
+from ..blocks import Block, Cell, Math, Matrix, Paragraph, TableBlock
 from ..write_up import ShellCommand, split_table_for_page, wrap_command
 from .html import PRINT_STYLE
-from .typst_math import convert_math
+from .typst_math import convert_math, shrink_fractions
 
 PAPERS = frozendict(a4="a4", letter="us-letter")
 """Typst's name for each paper size."""
@@ -24,13 +24,14 @@ MAX_UNBROKEN_LINES = 16
 """A taller table may continue on the next page."""
 MIN_TABLE_SCALE = 0.75
 """A table is split if it would need smaller type than this to fit."""
-CELL_PADDING = 1.2
+CELL_PADDING, MAX_TEXT_CELL_WIDTH = 1.2, 24.0
 _CHARACTER_WIDTHS = (
     dict.fromkeys("0123456789abcdeghknopquvxyz", 0.52)
     | dict.fromkeys(" .,:()fijlrst⁰¹²³⁻ᵀᵢ₀₁₂₃", 0.38)
     | dict.fromkeys("mMW%@", 1.0)
 )
-"""In em, as is CELL_PADDING."""
+"""In em, as are CELL_PADDING and MAX_TEXT_CELL_WIDTH."""
+_FRACTION = re.compile("([0-9]+)/([0-9]+)")
 _PLAIN_NUMBER = re.compile(r"−?[0-9.]+")
 
 type Node = dict[str, Any]
@@ -55,7 +56,7 @@ def _convert_cell(cell: Cell) -> list[str | Node]:
     """Return the runs of `cell`: literal strings, and formulas."""
     if isinstance(cell, Matrix):
         rows = (", ".join(convert_math([entry])[0] for entry in row) for row in cell.rows)
-        return [{"source": f"display(mat({'; '.join(rows)}))", "names": []}]
+        return [{"source": f"display(mat({shrink_fractions('; '.join(rows))}))", "names": []}]
     runs: list[str | Node] = []
     for is_plain, group in groupby([cell] if isinstance(cell, str) else cell, lambda part: type(part) is str):
         text = "".join(parts := list(group))
@@ -70,8 +71,10 @@ def _convert_cell(cell: Cell) -> list[str | Node]:
 
 
 @lru_cache(maxsize=4096)
-def _estimate_width(text: str) -> float:
+def _estimate_width(text: str, is_math: bool = False) -> float:
     """Return an upper estimate of the width of `text` in em. An exponent becomes a power of ten."""
+    if is_math:
+        text = _FRACTION.sub(lambda match: max(match.groups(), key=len) + " ", text)
     return 1.5 * len(re.findall("[0-9]e[−0-9]", text)) + sum(
         _CHARACTER_WIDTHS.get(character, 0.8 if character < "\u2e80" else 1) for character in text
     )
@@ -79,14 +82,21 @@ def _estimate_width(text: str) -> float:
 
 def _estimate_cell_width(cell: Cell) -> float:
     if isinstance(cell, Matrix):
-        return sum(max(map(_estimate_width, column)) + 0.8 for column in zip(*cell.rows)) + 0.6
-    return _estimate_width(get_plain_text(cell))
+        return (
+            sum(max(_estimate_width(entry, True) for entry in column) + 0.8 for column in zip(*cell.rows))
+            + 0.6
+        )
+    parts = [cell] if isinstance(cell, str) else cell
+    width = sum(_estimate_width(part, isinstance(part, Math)) for part in parts)
+    if width > MAX_TEXT_CELL_WIDTH:  # it wraps, but only between words
+        return max([MAX_TEXT_CELL_WIDTH, *map(_estimate_width, "".join(parts).split())])
+    return width
 
 
 def _convert_block(block: Block, width: float) -> Node:
     if isinstance(block, Paragraph):
         return {"kind": block.tone, "runs": _convert_cell(block.text)}
-    table_width = sum(max(map(_estimate_cell_width, column)) + CELL_PADDING for column in zip(*block.rows))
+    column_widths = [max(map(_estimate_cell_width, column)) + CELL_PADDING for column in zip(*block.rows)]
     line_count = sum(
         max(len(cell.rows) if isinstance(cell, Matrix) else 1 for cell in row) for row in block.rows
     )
@@ -96,7 +106,8 @@ def _convert_block(block: Block, width: float) -> Node:
         "strong_row": block.strong_row,
         "strong_column": block.strong_column,
         "is_tall": line_count > MAX_UNBROKEN_LINES,
-        "may_overflow": table_width > width,  # measuring every table would double the compilation time
+        "column_widths": column_widths,  # for Typst to measure them would double the compilation time
+        "scale": min(1, width / sum(column_widths)),
     }
 
 

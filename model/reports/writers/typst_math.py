@@ -104,11 +104,16 @@ def _parse_atoms(tokens: Iterator[str], closing: str = "") -> tuple[list[_Atom],
             if token == "√":
                 atoms.append(_Atom("group", f"sqrt({argument})"))
             else:
-                _attach_script(atoms, "^", argument)
+                _attach_script(atoms, "^", shrink_fractions(argument))
             atoms += rest
         else:
             atoms += _parse_group(tokens, token) if token in _BRACKETS else [_convert_token(token)]
     return atoms, False
+
+
+def shrink_fractions(source: str) -> str:
+    """Return `source` with small fractions, as suit a matrix or another fraction. The template defines dfrac."""
+    return source.replace("dfrac(", "frac(")
 
 
 def _join_operand(atoms: list[_Atom]) -> str:
@@ -134,7 +139,9 @@ def _stack_fractions(atoms: list[_Atom]) -> list[_Atom]:
                 and (below[-1].kind == "function" or (len(below) > 1 and below[0].kind == "number"))
             )
             if above and below and not is_ambiguous:
-                source = f"display(frac({_join_operand(above)}, {_join_operand(below)}))"
+                source = "dfrac({}, {})".format(
+                    *(shrink_fractions(_join_operand(side)) for side in (above, below))
+                )
                 atoms[start:stop], index = [_Atom("fraction", source)], start
         index += 1
     return atoms

@@ -26,10 +26,10 @@ def read_within_margins(pages):
 @pytest.mark.parametrize(
     ("formula", "expected"),
     [
-        ("(3/16)x₁²", "display(frac(3, 16)) x_(1)^(2)"),
-        ("(ln 2)/3", 'display(frac(op("ln") 2, 3))'),
-        ("3√2/4", "display(frac(3 sqrt(2), 4))"),
-        ("√(1/2)", "sqrt(display(frac(1, 2)))"),
+        ("(3/16)x₁²", "dfrac(3, 16) x_(1)^(2)"),
+        ("(ln 2)/3", 'dfrac(op("ln") 2, 3)'),
+        ("3√2/4", "dfrac(3 sqrt(2), 4)"),
+        ("√(1/2)", "sqrt(dfrac(1, 2))"),
         ("Σᵢ⁻¹", "Σ_(i)^(− 1)"),
         ("1.5e−12", "1.5 times 10^(−12)"),
         ("2·3", "2 dot.op 3"),
