@@ -112,7 +112,7 @@ def _parse_atoms(tokens: Iterator[str], closing: str = "") -> tuple[list[_Atom],
 
 
 def shrink_fractions(source: str) -> str:
-    """Return `source` with small fractions, as suit a matrix or another fraction. The template defines dfrac."""
+    """Return `source` with small fractions, for a matrix or a fraction. The template defines dfrac."""
     return source.replace("dfrac(", "frac(")
 
 
