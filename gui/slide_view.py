@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from quadrica.model.formatting import truncate_text
 from quadrica.model.plotting.figure import MAX_PARAGRAPH_LENGTH, MAX_TITLE_LENGTH
+from quadrica.model.progress import Progress
 from quadrica.model.reports.blocks import Block
+from quadrica.model.reports.exact_forms import use_exact_forms
 from quadrica.model.reports.slides import ANSWER_PANELS, describe_slide, get_slide_title
 from quadrica.model.reports.working.solution import format_verdict
 
@@ -64,11 +66,18 @@ class SlideView(QWidget):
     def _get_report_inputs(self) -> object:
         store = self.store
         scene, panels = store.scene, self._get_report_panels()
-        return scene.classifier, store.view.compare, panels, scene.points if "parameters" in panels else ()
+        points = scene.points if "parameters" in panels else ()
+        return scene.classifier, store.view.compare, panels, points, store.is_previewing
 
     def _create_report_job(self) -> Job[list[Block]]:
         scene, panels = replace(self.store.scene, view=self.store.view), self._get_report_panels()
-        return lambda progress: [describe_slide(scene, panels, progress)]
+        is_previewing = self.store.is_previewing
+
+        def compute_blocks(progress: Progress) -> list[list[Block]]:
+            with use_exact_forms(not is_previewing):
+                return [describe_slide(scene, panels, progress)]
+
+        return compute_blocks
 
     def set_answers_hidden(self, is_hidden: bool) -> None:
         """Hide or show the regions, boundaries, note, equation, error and decision."""

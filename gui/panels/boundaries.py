@@ -1,11 +1,10 @@
 """The Boundaries tab: each pair's equation, the classifier's simplifications and the discriminants."""
 
-from contextlib import nullcontext
-
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from quadrica.model.analysis.pairs import analyse_pair, list_pairs
 from quadrica.model.reports.blocks import Block, Paragraph
+from quadrica.model.reports.exact_forms import use_exact_forms
 from quadrica.model.reports.report import describe_details
 from quadrica.model.reports.working.coefficient_digits import use_coefficient_digits
 from quadrica.model.reports.working.discriminants import describe_discriminants, describe_simplifications
@@ -85,7 +84,7 @@ class BoundariesPanel(QWidget):
         )
 
         def compute_blocks(progress: object) -> list[list[Block]]:
-            with nullcontext() if is_previewing else use_coefficient_digits(scene):
+            with use_exact_forms(False) if is_previewing else use_coefficient_digits(scene):
                 return [describe_all()]
 
         def describe_all() -> list[Block]:

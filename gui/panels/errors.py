@@ -13,6 +13,7 @@ from quadrica.model.reports.estimation import describe_estimate
 from quadrica.model.reports.performance import describe_performance
 from quadrica.model.reports.study.data_errors import describe_data_errors
 from quadrica.model.reports.study.held_out import describe_held_out_rows
+from quadrica.model.reports.working.error_steps import describe_error_working
 from quadrica.model.rules.families import RULE_TITLES
 
 from ..store import Store
@@ -66,10 +67,11 @@ class ErrorsPanel(QWidget):
 
     def _get_inputs(self) -> object:
         scene = self.store.scene
-        return scene.classifier, scene.rows, scene.fit, self.implied_box.isChecked()
+        return scene.classifier, scene.rows, scene.fit, self.implied_box.isChecked(), self.store.is_previewing
 
     def _create_job(self) -> Job[list[Block]]:
         scene, is_folded = self.store.scene, self._has_counted_errors() and not self.implied_box.isChecked()
+        is_previewing = self.store.is_previewing
 
         def compute_blocks(progress: Progress) -> Iterator[list[Block]]:
             update_time = time.perf_counter()
@@ -82,7 +84,10 @@ class ErrorsPanel(QWidget):
                 return
             for performance in iterate_performance(scene.classifier, progress):
                 if performance.bounds or time.perf_counter() - update_time > MIN_UPDATE_SECONDS:
-                    yield [*blocks, *describe_performance(performance, brief=True)]
+                    working = (
+                        describe_error_working(scene) if performance.bounds and not is_previewing else []
+                    )
+                    yield [*blocks, *describe_performance(performance, brief=True), *working]
                     update_time = time.perf_counter()
 
         return compute_blocks

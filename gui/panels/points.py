@@ -9,6 +9,7 @@ from quadrica.model.errors import InputError
 from quadrica.model.formatting import format_list
 from quadrica.model.io.literals.matrix_literals import parse_points
 from quadrica.model.reports.blocks import Block, Paragraph
+from quadrica.model.reports.exact_forms import use_exact_forms
 from quadrica.model.reports.working.solution import describe_solution
 
 from ..controllers import editing
@@ -66,15 +67,17 @@ class PointsPanel(QWidget):
     def _get_solution_inputs(self) -> object:
         scene, index = self.store.scene, self.store.view.point
         point = index is not None and scene.points[index]
-        return self.store.projection.model, scene.case, index, point, self.matrices_box.isChecked()
+        options = self.matrices_box.isChecked(), self.store.is_previewing
+        return self.store.projection.model, scene.case, index, point, options
 
     def _get_blocks(self) -> list[Block]:
         if self.store.view.point is None:
             return [Paragraph("Click the plot or type a point above to see its worked solution.", "muted")]
         has_matrices = self.matrices_box.isHidden() or self.matrices_box.isChecked()
-        return describe_solution(
-            self.store.scene, self.store.view.point, brief=True, has_matrices=has_matrices
-        )
+        with use_exact_forms(not self.store.is_previewing):
+            return describe_solution(
+                self.store.scene, self.store.view.point, brief=True, has_matrices=has_matrices
+            )
 
     def _update_controls(self) -> None:
         self.entry.setPlaceholderText(f"Type or paste a point: {format_list(self.store.scene.features, 3)}")

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..analysis.exact_scores import find_vector
 from ..analysis.results import Results
 from ..arrays import EPSILON, Floats
 from ..document.scene import Scene
@@ -11,7 +12,7 @@ from ..estimation.simulation.learning_curve import LearningCurve
 from ..formatting import format_count, format_number
 from ..progress import Progress, ignore_progress
 from ..stats.cases import CASES, FULL
-from ..stats.rounding import INPUT_TOLERANCE, remove_rounding_noise, subtract_points
+from ..stats.rounding import INPUT_TOLERANCE, remove_matrix_noise, remove_rounding_noise, subtract_points
 from .blocks import (
     Block,
     Cell,
@@ -23,6 +24,7 @@ from .blocks import (
     typeset_number,
     typeset_probability,
 )
+from .exact_forms import has_exact_forms, needs_fractions, typeset_exact, typeset_exact_matrix
 from .performance import typeset_error
 
 MAX_WORKED_ROWS = 40
@@ -96,11 +98,34 @@ def describe_estimation_steps(scene: Scene) -> list[Block]:
             ["Sum", _typeset_tuple(remove_rounding_noise(points.sum(axis=0), scales)), ""],
             [Math("μ = sum/n"), _typeset_tuple(remove_rounding_noise(mean, scales)), ""],
         ]
-        scatter: list[list[Cell]] = [
-            [Math("S = sum (x−μ)(x−μ)ᵀ"), Math(f"Σ = S/{divisor}")],
-            [typeset_matrix(stack[index] * is_nonzero, digits=5) for stack in (moments.scatters, matrices)],
+        if has_exact_forms() and (exact_mean := find_vector(mean)) and needs_fractions(exact_mean):
+            text = ", ".join(map(typeset_exact, exact_mean))
+            rows.append([("exact ", Math("μ")), Math(text if len(mean) == 1 else f"({text})"), ""])
+        scatter, covariance = (stack[index] * is_nonzero for stack in (moments.scatters, matrices))
+        blocks += [
+            TableBlock(rows),
+            _tabulate_matrices({"S = sum (x−μ)(x−μ)ᵀ": scatter, f"Σ = S/{divisor}": covariance}),
         ]
-        blocks += [TableBlock(rows), TableBlock(scatter)]
+    if scene.case.shared and scene.is_fitted and np.count_nonzero(moments.counts) > 1:
+        total = moments.scatters.sum(axis=0)
+        count = len(data) - (0 if estimator.divisor == "n" else int(np.count_nonzero(moments.counts)))
+        formula = "n" if estimator.divisor == "n" else "(n−K)"
+        if count:
+            total = remove_matrix_noise(total) if total.diagonal().all() else total
+            blocks += [
+                Paragraph(
+                    (
+                        "The pooled ",
+                        Math("Σ"),
+                        " divides the classes' total ",
+                        Math("S"),
+                        " by ",
+                        Math(f"{formula.strip('()')} = {count}"),
+                        ".",
+                    )
+                ),
+                _tabulate_matrices({"sum S": total, f"Σ = (sum S)/{count}": total / count}),
+            ]
     weights = {"pooling": estimator.pooling, "shrinkage": estimator.shrinkage}
     steps = [f"{name} {weight:g}" for name, weight in weights.items() if weight]
     if scene.case != FULL or steps:
@@ -108,6 +133,19 @@ def describe_estimation_steps(scene: Scene) -> list[Block]:
         text = f"{subject} then {'give' if steps else 'gives'} the matrices in effect."
         blocks.append(Paragraph(text[0].upper() + text[1:], "muted"))
     return blocks
+
+
+def _tabulate_matrices(matrices: dict[str, Floats]) -> TableBlock:
+    """Return `matrices` under their formulas, and again as fractions if those are clearer."""
+    rows: list[list[Cell]] = [
+        list(map(Math, matrices)),
+        [typeset_matrix(matrix, digits=5) for matrix in matrices.values()],
+    ]
+    exact = [[find_vector(row) or () for row in matrix] for matrix in matrices.values()]
+    vectors = [row for matrix in exact for row in matrix]
+    if has_exact_forms() and all(vectors) and needs_fractions(entry for row in vectors for entry in row):
+        rows.append(list(map(typeset_exact_matrix, exact)))
+    return TableBlock(rows)
 
 
 def _typeset_tuple(values: Floats) -> Math:

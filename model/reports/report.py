@@ -24,6 +24,7 @@ from .working.equations import (
     describe_intervals,
     describe_reject_region,
 )
+from .working.error_steps import describe_error_working
 from .working.quantities import describe_eigensystems, describe_separation
 from .working.solution import describe_solution
 
@@ -74,6 +75,7 @@ def describe_errors(results: Results) -> list[Block]:
         *(describe_data_errors(results) if results.scene.is_estimate else []),
         *describe_estimate(results),
         *describe_performance(results.performance),
+        *describe_error_working(results.scene),
     ]
 
 

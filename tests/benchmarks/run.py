@@ -9,6 +9,7 @@ from analysis import benchmark_analysis
 from api import benchmark_api
 from commands import benchmark_commands, benchmark_exports
 from decision_theory import benchmark_decision_theory
+from exact_solutions import benchmark_exact_solutions
 from notebook_figures import benchmark_notebook
 from rows import benchmark_rows
 from studies import benchmark_studies
@@ -23,6 +24,7 @@ SECTIONS = {
     "api": benchmark_api,
     "notebook": benchmark_notebook,
     "decisions": benchmark_decision_theory,
+    "exact": benchmark_exact_solutions,
     "3d": benchmark_three_dimensions,
     "analysis": benchmark_analysis,
     "studies": benchmark_studies,

@@ -5,10 +5,14 @@ from typing import Any
 
 import msgspec
 
+from ...analysis.error_terms import format_error_expression
+from ...analysis.exact_scores import find_exact_boundary
+from ...analysis.exact_values import format_expression
 from ...analysis.pairs import PairResult
 from ...analysis.points import PointResult
 from ...analysis.results import Results
 from ...analysis.validation import uses_folds
+from ...classifier import Classifier
 from ...document.assumed_covariance import has_assumed_covariance
 from ...document.fitting import get_rows
 from ...document.sampling import estimate_from_sample
@@ -52,6 +56,17 @@ def build_pair_keys(result: PairResult, names: tuple[str, ...]) -> Keys:
         ),
         "auc": result.auc,
         **_select_fields(result.separation, "d_prime", "fisher_direction", "fisher_criterion"),
+    }
+
+
+def _build_exact_keys(model: Classifier, result: PairResult) -> Keys | None:
+    """Return the coefficients of the boundary of `result` in the syntax of SymPy, if they are exact."""
+    if not result.boundary or not (exact := find_exact_boundary(model.get_pair_rule().scores, result.pair)):
+        return None
+    return {
+        "A": [list(map(str, row)) for row in exact.A],
+        "b": list(map(str, exact.b)),
+        "c": format_expression(exact.c),
     }
 
 
@@ -140,7 +155,8 @@ def build_report_keys(results: Results) -> Keys:
         "simplest_case": classes.covariances.simplest_case.name,
         **(_build_validation_keys(results) if scene.is_estimate and scene.data else {}),
         **(_build_test_keys(results) if scene.test_data else {}),
-        "error": _select_fields(rate, "value", "uncertainty", "method", "basis"),
+        "error": _select_fields(rate, "value", "uncertainty", "method", "basis")
+        | {"expression": format_error_expression(model)},
         **_select_fields(rate, "risk", "risk_uncertainty", "reject_rate", "confusion"),
         "rule_errors": {name: rates[name].value for name in RULE_TITLES},
         "rule_risks": {name: rates[name].risk for name in RULE_TITLES},
@@ -152,7 +168,10 @@ def build_report_keys(results: Results) -> Keys:
             dict(zip(("eigenvalues", "eigenvectors"), item.compute_eigensystem()))
             for item in classes.covariances
         ],
-        "boundaries": [build_pair_keys(result, scene.names) for result in results.pairs],
+        "boundaries": [
+            build_pair_keys(result, scene.names) | {"exact": _build_exact_keys(model, result)}
+            for result in results.pairs
+        ],
         "points": list(map(build_point_keys, scene.points, results.points)),
     }
     if len(scene.features) == 1:

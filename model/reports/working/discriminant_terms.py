@@ -88,7 +88,7 @@ def build_discriminant(model: Classifier) -> Discriminant:
 
 def format_determinant_term(model: Classifier, case: Case, subscript: str = "ᵢ") -> str:
     """Return ½ ln|Σ| as it simplifies under `case`."""
-    if case.shape != "spherical":
+    if case.shape != "spherical" and len(model.features) > 1:
         return f"½ ln|Σ{subscript}|"
     return f"ln σ{subscript}" if len(model.features) == 1 else f"{len(model.features)} ln σ{subscript}"
 
@@ -137,11 +137,23 @@ def describe_cost_terms(model: Classifier, g: Discriminant, indices: Iterable[in
     return blocks
 
 
+def _describe_bayes_formula(subscript: str) -> list[Block]:
+    """Return the steps from Bayes' formula to g, for one feature with the deviation σ`subscript`."""
+    density = f"p(x|ωᵢ) = 1/(σ{subscript}√(2π))·exp(−(x−μᵢ)²/(2σ{subscript}²))"
+    return [
+        Paragraph(("Bayes' formula: ", Math("P(ωᵢ|x) = p(x|ωᵢ)·Pᵢ/p(x)"), ", with ", Math(density), ".")),
+        Paragraph(("Every class shares ", Math("p(x)"), ", so take the logarithm of the numerator:")),
+    ]
+
+
 def describe_formula(model: Classifier, case: Case, g: Discriminant) -> list[Block]:
     """Return `g` as it simplifies under `case`, and the terms that were dropped."""
     family, is_shared = model.spec.family, g.scores.covariances.is_shared
     i = "" if is_shared else "ᵢ"
-    if family.constraint is None:
+    is_scalar = len(model.features) == 1
+    if is_scalar:
+        formula = "−½ (x−μᵢ)²" if family.constraint is None else f"−(x−μᵢ)²/(2σ{i}²)"
+    elif family.constraint is None:
         formula = "−½ ‖x−μᵢ‖²"
     elif case.shape == "spherical":
         formula = f"−‖x−μᵢ‖²/(2σ{i}²)"
@@ -153,7 +165,7 @@ def describe_formula(model: Classifier, case: Case, g: Discriminant) -> list[Blo
         coefficient = {1: "½ ", 2: ""}.get(len(model.features), f"({len(model.features)}/2) ")
         remark: list[str] = ["Dropped, being the same for every class: ", Math(f"−{coefficient}ln 2π")]
         if is_shared:
-            remark += [" and ", Math("−½ ln|Σ|")]
+            remark += [" and ", Math("−ln σ" if is_scalar else "−½ ln|Σ|")]
         if "ln P" in g.weight_terms and np.ptp(model.priors) < 1e-12:
             remark += [". With equal priors, ", Math("ln P"), " could go too"]
     elif g.weight_terms:
@@ -161,6 +173,7 @@ def describe_formula(model: Classifier, case: Case, g: Discriminant) -> list[Blo
     else:
         remark = ["This rule ignores priors and costs, so the largest ", Math("g"), " is the least distance"]
     return [
+        *(_describe_bayes_formula(i) if is_scalar and "ln P" in g.weight_terms else []),
         Paragraph(Math(f"gᵢ(x) = {formula}{g.weight_formula}")),
         *define_symbols(model, g),
         Paragraph((*remark, "."), "muted"),

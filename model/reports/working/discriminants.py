@@ -4,16 +4,29 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ...analysis.exact_scores import find_exact_scores
 from ...classifier import Classifier
 from ...document.scene import Scene
 from ...geometry.conics import expand_score
 from ...rules.families import RULE_TITLES
 from ...stats.rounding import remove_matrix_noise, subtract_points
-from ..blocks import Block, Cell, Math, Paragraph, TableBlock, make_heading, typeset_matrix, typeset_number
+from ...stats.scores import GaussianScores
+from ..blocks import (
+    Block,
+    Cell,
+    Math,
+    Paragraph,
+    TableBlock,
+    Text,
+    make_heading,
+    typeset_matrix,
+    typeset_number,
+)
+from ..exact_forms import has_exact_forms, is_short, needs_fractions, typeset_exact, typeset_exact_matrix
 from .discriminant_terms import build_discriminant, define_symbols, format_determinant_term
 
 MAX_BRIEF_CLASSES = 12
-type ClassQuantity = tuple[str, Callable[[int], Cell]]
+type ClassQuantity = tuple[Text, Callable[[int], Cell]]
 """A heading, and a function from class index to cell."""
 
 
@@ -23,7 +36,9 @@ def tabulate_classes(model: Classifier, brief: bool, *columns: ClassQuantity) ->
     rows: list[list[Cell]] = [
         [model.names[index], *(get_cell(index) for _, get_cell in columns)] for index in indices
     ]
-    blocks: list[Block] = [TableBlock([["", *(Math(title) for title, _ in columns)], *rows])]
+    blocks: list[Block] = [
+        TableBlock([["", *(Math(title) if isinstance(title, str) else title for title, _ in columns)], *rows])
+    ]
     if len(indices) < len(model.names):
         blocks.append(Paragraph(f"Shown: the first {len(indices)} classes. Copy gives all.", "muted"))
     return blocks
@@ -75,6 +90,28 @@ def format_discriminant_title(scene: Scene) -> str:
     return f"in {scene.case.title}" if rule == "bayes" else f"of the {RULE_TITLES[rule]} rule"
 
 
+def _tabulate_exact_coefficients(model: Classifier, scores: GaussianScores) -> list[Block]:
+    """Return W, w and w₀ of each of `scores`, if they are short and their decimals are less clear."""
+    if not has_exact_forms() or len(scores) > MAX_BRIEF_CLASSES:
+        return []
+    terms = [score.polynomial for score in find_exact_scores(scores, range(len(scores))) or []]
+    fractions = [value for term in terms for row in (*term.A, term.b, (term.c.rational,)) for value in row]
+    if not all(map(is_short, [*fractions, *(term.c for term in terms)])):
+        return []
+    if not needs_fractions(fractions) and all(term.c.is_rational for term in terms):
+        return []
+    rows: list[list[Cell]] = [
+        [
+            name,
+            typeset_exact_matrix(term.A),
+            typeset_exact_matrix([[value] for value in term.b]),
+            typeset_exact(term.c),
+        ]
+        for name, term in zip(model.names, terms)
+    ]
+    return [TableBlock([["Exact", Math("W"), Math("w"), Math("w₀")], *rows])]
+
+
 def describe_discriminants(scene: Scene, brief: bool = False) -> list[Block]:
     """Return each class's g, expanded into W, w and w0."""
     model, case, g = scene.classifier, scene.case, build_discriminant(scene.classifier)
@@ -84,7 +121,12 @@ def describe_discriminants(scene: Scene, brief: bool = False) -> list[Block]:
         for index in range(len(g.scores))[: MAX_BRIEF_CLASSES if brief else None]
     ]
     i = "" if is_shared else "ᵢ"
-    if model.spec.family.constraint is None:
+    is_scalar = len(model.features) == 1
+    if is_scalar and model.spec.family.constraint is None:
+        square, w, constant = "−½", "μᵢ", "−½ μᵢ²"
+    elif is_scalar:
+        square, w, constant = f"−1/(2σ{i}²)", f"μᵢ/σ{i}²", f"−μᵢ²/(2σ{i}²)"
+    elif model.spec.family.constraint is None:
         square, w, constant = "−½ I", "μᵢ", "−½ μᵢᵀμᵢ"
     elif case.shape == "spherical":
         square, w, constant = f"−I/(2σ{i}²)", f"μᵢ/σ{i}²", f"−μᵢᵀμᵢ/(2σ{i}²)"
@@ -93,9 +135,11 @@ def describe_discriminants(scene: Scene, brief: bool = False) -> list[Block]:
     if g.scores.has_determinant_term:
         constant += f" − {format_determinant_term(model, case)}"
     parts = [f"W{i} = {square}", f"wᵢ = {w}", f"wᵢ₀ = {constant}{g.weight_formula}"]
+    quadratic, linear = (f"W{i}x²", "wᵢx + wᵢ₀") if is_scalar else (f"xᵀW{i}x", "wᵢᵀx + wᵢ₀")
+    exact = _tabulate_exact_coefficients(model, g.scores)
     blocks: list[Block] = [
         make_heading(f"Discriminants {format_discriminant_title(scene)}"),
-        Paragraph(Math(f"gᵢ(x) = xᵀW{i}x + wᵢᵀx + wᵢ₀")),
+        Paragraph(Math(f"gᵢ(x) = {quadratic} + {linear}")),
         Paragraph(tuple(piece for part in parts for piece in (",  ", Math(part)))[1:], "muted"),
         *define_symbols(model, g),
     ]
@@ -105,13 +149,14 @@ def describe_discriminants(scene: Scene, brief: bool = False) -> list[Block]:
     ]
     if not is_shared:
         columns.insert(0, ("W", lambda index: typeset_matrix(terms[index][0], brief)))
-        return [*blocks, *tabulate_classes(model, brief, *columns)]
-    remark = Math("xᵀWx"), " cancels between classes, which leaves the linear part ", Math("wᵢᵀx + wᵢ₀"), "."
+        return [*blocks, *tabulate_classes(model, brief, *columns), *exact]
+    remark = Math(quadratic), " cancels between classes, which leaves the linear part ", Math(linear), "."
     return [
         *blocks,
         Paragraph(remark, "muted"),
         TableBlock([["", Math("W")], ["Every class", typeset_matrix(terms[0][0], brief)]]),
         *tabulate_classes(model, brief, *columns),
+        *exact,
     ]
 
 

@@ -7,6 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
+from ...analysis.exact_scores import find_exact_scores
 from ...arrays import Floats
 from ...classifier import Classifier
 from ...formatting import format_coordinate, format_list
@@ -30,9 +31,10 @@ from ..blocks import (
     typeset_number,
 )
 from ..digits import adjust_digits
+from ..exact_forms import has_exact_forms
 from .discriminant_terms import build_discriminant, define_symbols, describe_cost_terms, format_subscript
+from .exact_equations import Expression, typeset_exact_boundary, typeset_exact_polynomial
 
-type Expression = tuple[str, ...]
 MAX_EXPANDED_FEATURES = 8
 """With more features, a quadratic equation is left in matrix form."""
 MAX_BRIEF_TERMS = 9
@@ -175,8 +177,11 @@ def _format_visibility(model: Classifier, pair: tuple[int, int], boundary: Bound
     return f"Wholly hidden by {names}" + ("." if is_exact else ", in every plane examined.")
 
 
-def _build_paragraphs(title: str, texts: Sequence[Text], link: object) -> list[Block]:
-    equation, *remarks = texts
+def _build_paragraphs(
+    title: str, texts: Sequence[Text], link: object, exact: Expression | None = None
+) -> list[Block]:
+    """Return `title`, the `exact` equation if there is one, and `texts`: the decimal equation and remarks."""
+    equation, *remarks = [exact, *texts] if exact else texts
     return [
         Paragraph(title, "strong", link),
         Paragraph(equation, "plain", link),
@@ -212,18 +217,19 @@ def describe_boundary(model: Classifier, pair: tuple[int, int], brief: bool = Fa
         text = "These costs weigh sums of densities, so there is no closed form."
         return _build_paragraphs(f"{' | '.join(names)}: curve", [text], pair)
     boundary, texts = _typeset_boundary(rule.scores, pair, names, model.features)
+    exact = typeset_exact_boundary(rule.scores, pair, boundary.kind, model.features)
     coefficients: list[Block] = []
     if brief and np.count_nonzero(np.triu(boundary.A)) + np.count_nonzero(boundary.b) > MAX_BRIEF_TERMS:
         terms = ([(1.0, (Math("xᵀAx"),))] if boundary.A.any() else []) + [(1.0, (Math("bᵀx"),))]
         left = typeset_sum([*terms, (boundary.c, ())], 6)
         if boundary.kind != "none":
             texts = [(*left, Math(" = 0")), f"{names[0]} wins where the left side is positive."]
-            coefficients = _tabulate_coefficients(boundary, model.features)
+            coefficients, exact = _tabulate_coefficients(boundary, model.features), None
     if model.reject_cost is not None:
         texts.append("The reject region can cover it.")
     elif len(model.names) > 2 and boundary.kind != "none":
         texts.append(_format_visibility(model, pair, boundary))
-    return _build_paragraphs(f"{' | '.join(names)}: {boundary.kind}", texts, pair) + coefficients
+    return _build_paragraphs(f"{' | '.join(names)}: {boundary.kind}", texts, pair, exact) + coefficients
 
 
 def _describe_equal_costs(model: Classifier, pair: tuple[int, int]) -> list[Block]:
@@ -242,6 +248,13 @@ def _describe_equal_costs(model: Classifier, pair: tuple[int, int]) -> list[Bloc
     ]
 
 
+def _describe_step(label: str, exact: Expression | None, decimal: Expression) -> list[Block]:
+    """Return a step of a derivation: `exact` above `decimal`, or `decimal` alone."""
+    if exact is None:
+        return [Paragraph((label, *decimal))]
+    return [Paragraph((label, *exact)), Paragraph(("In decimals, ", *decimal), "muted")]
+
+
 def describe_derivation(model: Classifier, pair: tuple[int, int]) -> list[Block]:
     """Return the steps from gᵢ = gⱼ to the equation of the boundary between the classes `pair`."""
     g, names = build_discriminant(model), (model.names[pair[0]], model.names[pair[1]])
@@ -256,12 +269,21 @@ def describe_derivation(model: Classifier, pair: tuple[int, int]) -> list[Block]
         make_heading(f"From {first} = {second} to the boundary of {' and '.join(names)}"),
         *(describe_cost_terms(model, g, pair) or define_symbols(model, g)),
     ]
-    for symbol, index, name in zip((first, second), pair, names):
-        polynomial = _typeset_polynomial(*expand_score(scores, index), x, digits + 1)
-        blocks.append(Paragraph((f"For {name}, ", Math(f"{symbol} = "), *polynomial)))
+    exact_forms: list[Expression | None] = [None] * 3
+    if has_exact_forms() and (exact := find_exact_scores(g.scores, pair)):
+        polynomials = exact[0].polynomial, exact[1].polynomial, exact[0].polynomial - exact[1].polynomial
+        exact_forms = [typeset_exact_polynomial(item, model.features) for item in polynomials]
+    for symbol, index, name, form in zip((first, second), pair, names, exact_forms):
+        polynomial, left = (
+            _typeset_polynomial(*expand_score(scores, index), x, digits + 1),
+            Math(f"{symbol} = "),
+        )
+        blocks += _describe_step(f"For {name}, ", form and (left, *form), (left, *polynomial))
     polynomial = _typeset_polynomial(difference.A, difference.b, difference.c, x, digits + 1)
-    blocks.append(Paragraph(("Subtract: ", Math(f"{first} − {second} = "), *polynomial, Math(" = 0"))))
-    boundary, (equation, *_) = _typeset_boundary(model.get_pair_rule().scores, pair, names, model.features)
+    left, right, form = Math(f"{first} − {second} = "), Math(" = 0"), exact_forms[2]
+    blocks += _describe_step("Subtract: ", form and (left, *form, right), (left, *polynomial, right))
+    pair_scores = model.get_pair_rule().scores
+    boundary, (equation, *_) = _typeset_boundary(pair_scores, pair, names, model.features)
     step = (
         "No solution: "
         if boundary.kind == "none"
@@ -269,7 +291,8 @@ def describe_derivation(model: Classifier, pair: tuple[int, int]) -> list[Block]
         if boundary.is_round
         else "Rearrange: "
     )
-    return [*blocks, Paragraph((step, *([equation] if isinstance(equation, str) else equation)))]
+    form = typeset_exact_boundary(pair_scores, pair, boundary.kind, model.features)
+    return [*blocks, *_describe_step(step, form, (equation,) if isinstance(equation, str) else equation)]
 
 
 def describe_reject_region(model: Classifier) -> list[Block]:
@@ -294,7 +317,8 @@ def describe_reject_region(model: Classifier) -> list[Block]:
                 names = model.action_names[below], model.action_names[above]
                 scores = replace(rule.scores, log_weights=np.array([threshold, 0.0]))
                 boundary, texts = _typeset_boundary(scores, (0, 1), names, model.features)
-                blocks += _build_paragraphs(f"{' | '.join(names)}: {boundary.kind}", texts, None)
+                exact = typeset_exact_boundary(scores, (0, 1), boundary.kind, model.features)
+                blocks += _build_paragraphs(f"{' | '.join(names)}: {boundary.kind}", texts, None, exact)
     return blocks
 
 

@@ -40,6 +40,13 @@ from .discriminant_terms import (
     format_determinant_term,
 )
 from .discriminants import ClassQuantity, format_discriminant_title
+from .exact_solution import (
+    describe_exact_discriminants,
+    describe_exact_posteriors,
+    find_solution_scores,
+    list_exact_distances,
+    list_exact_rows,
+)
 
 MAX_BRIEF_COLUMNS = 6
 
@@ -87,7 +94,7 @@ def _list_discriminant_rows(
 ) -> list[ClassQuantity]:
     """Return each term of `g`, and then their sum. `squared` (K,) holds the squared distances in `g`."""
     if model.spec.family.constraint is None:
-        terms = {"−½ ‖x−μ‖²": -squared / 2}
+        terms = {"−½ (x−μ)²" if len(model.features) == 1 else "−½ ‖x−μ‖²": -squared / 2}
     else:
         terms = {"−D²/2" if _has_pooled_matrix(model, g) else "−d²/2": -squared / 2}
     if g.scores.has_determinant_term:
@@ -133,19 +140,28 @@ def describe_solution(
         )
     tabulate = partial(_tabulate_steps, model.names, columns)
 
+    exact, rule_exact = find_solution_scores(classes.scores), find_solution_scores(g.scores)
+    is_scalar = classes.feature_count == 1
+    inverse, determinant = ("1/σ²", "σ²") if is_scalar else ("Σ⁻¹", "|Σ|")
     matrix_rows: list[ClassQuantity] = [
         (Math("x−μ"), lambda item: typeset_matrix(deviations[item], brief)),
-        (Math("Σ⁻¹"), lambda item: typeset_matrix(remove_matrix_noise(covariances[item].precision), brief)),
+        (Math(inverse), lambda item: typeset_matrix(remove_matrix_noise(covariances[item].precision), brief)),
+        *list_exact_rows(inverse, exact, lambda score: score.covariance.inverse),
     ]
     distance_rows = [
-        _typeset_row("Euclidean", np.sqrt((deviations * deviations).sum(axis=1))),
-        _typeset_row("Mahalanobis d", np.sqrt(squared)),
+        _typeset_row(
+            Math("|x−μ|") if is_scalar else "Euclidean", np.sqrt((deviations * deviations).sum(axis=1))
+        ),
+        _typeset_row(Math("d = |x−μ|/σ") if is_scalar else "Mahalanobis d", np.sqrt(squared)),
         _typeset_row(Math("d²"), squared),
+        *list_exact_distances("d²", exact, x),
     ]
     if _has_pooled_matrix(model, g):
         shared_precision = typeset_matrix(remove_matrix_noise(g.scores.covariances[0].precision), brief)
-        matrix_rows.append(("Shared Σ⁻¹", lambda _: shared_precision))
+        matrix_rows.append((f"Shared {inverse}", lambda _: shared_precision))
+        matrix_rows += list_exact_rows(inverse, rule_exact, lambda score: score.covariance.inverse)
         distance_rows.append(_typeset_row("D², shared Σ", rule_squared))
+        distance_rows += list_exact_distances("D²", rule_exact, x)
     blocks: list[Block] = [
         Paragraph(format_verdict(scene, index, brief, result), "verdict"),
         Paragraph(_format_criterion(result), "muted"),
@@ -168,7 +184,8 @@ def describe_solution(
         tabulate(
             None,
             *(matrix_rows if has_matrices else []),
-            _typeset_row(Math("|Σ|"), covariances.log_determinants, typeset_exponential),
+            _typeset_row(Math(determinant), covariances.log_determinants, typeset_exponential),
+            *list_exact_rows(determinant, exact, lambda score: ((score.covariance.determinant,),)),
         ),
         make_heading("3. Distances"),
         tabulate(None, *distance_rows),
@@ -177,6 +194,7 @@ def describe_solution(
             int(select_least_loss(g.scores.evaluate(x[:, None]), None)[0]) if g.is_decisive else None,
             *_list_discriminant_rows(model, scene.case, g, rule_squared),
         ),
+        *describe_exact_discriminants(rule_exact, x),
         make_heading("5. Probabilities"),
         tabulate(
             None,
@@ -192,6 +210,7 @@ def describe_solution(
             )
         ),
         tabulate(int(posteriors.argmax()), _typeset_row("Posterior", posteriors, typeset_probability)),
+        *describe_exact_posteriors(exact, result),
         make_heading("6. The decision, and other rules"),
         *_describe_decision(result, columns, rule_squared),
         *map(Paragraph, _format_other_decisions(result)),

@@ -62,19 +62,61 @@ _ESCAPES = {c: "\\" + c for c in "&%$#_{}"} | {
     "`": r"\textasciigrave{}",
     '"': r'\texttt{"}',
 }
+_FIRST_GROUP, _GROUP = 0xF0000, "[\U000f0000-\U000ffffd]"
+_OPERAND = rf"[0-9]*√(?:[0-9]+|{_GROUP})|[0-9]+(?:\.[0-9]+)?|{_GROUP}"
+_FRACTION = re.compile(rf"(?<![\w.√])({_OPERAND}|{_GROUP}²)/({_OPERAND}|[sσ])(?![\w.])")
+_ROOT = re.compile(rf"√([0-9]+|{_GROUP}|\w)")
+_SIMPLE_FRACTION = re.compile(r"\\frac\{[0-9]*(?:\\sqrt\{[0-9]+\})?\}\{[0-9]+\}")
 _TOKEN = re.compile(
     f".[\u0300-\u036f]+|ω[0-9]+|[{''.join(_SUPERSCRIPTS)}]+|[{''.join(_SUBSCRIPTS)}]+|--|.", re.DOTALL
 )
 
 
+def _format_fractions(formula: str) -> str:
+    r"""Return `formula` with \frac and \sqrt for the quotients and roots of numbers and of parentheses.
+
+    Each pair of parentheses, from the innermost, is converted and replaced by one private-use character.
+    """
+    groups: list[str] = []
+
+    def store_group(match: re.Match[str]) -> str:
+        groups.append(convert_operators(match[1]))
+        return chr(_FIRST_GROUP + len(groups) - 1)
+
+    def expand_group(match: re.Match[str]) -> str:
+        content = groups[ord(match[0]) - _FIRST_GROUP]
+        before, after = match.string[: match.start()], match.string[match.end() : match.end() + 1]
+        is_argument = before[-1:].isalnum() and not before.endswith("ln")
+        if _SIMPLE_FRACTION.fullmatch(content) and not is_argument and after not in _SUPERSCRIPTS:
+            return f" {content}" if before.endswith("ln") else content
+        return rf"\left({content}\right)" if r"\frac" in content else f"({content})"
+
+    def format_operand(text: str) -> str:
+        return groups[ord(text) - _FIRST_GROUP] if re.fullmatch(_GROUP, text) else convert_operators(text)
+
+    def convert_operators(text: str) -> str:
+        text = _FRACTION.sub(lambda m: rf"\frac{{{format_operand(m[1])}}}{{{format_operand(m[2])}}}", text)
+        text = _ROOT.sub(lambda m: rf"\sqrt{{{format_operand(m[1])}}}", text)
+        return re.sub(_GROUP, expand_group, text)
+
+    count = 1
+    while count:
+        formula, count = re.subn(r"\(([^()]*)\)", store_group, formula)
+    return convert_operators(formula)
+
+
 def _format_math(formula: str) -> str:
     formula = re.sub(r"([0-9])e(−?[0-9]+)", r"\1×10^{\2}", formula)
+    if "/" in formula or "√" in formula:
+        formula = _format_fractions(formula)
     formula = re.sub(r"ω([0-9]+)", r"ω_{\1}", formula)
     for operator, table in (("^", _SUPERSCRIPTS), ("_", _SUBSCRIPTS)):
         for run in sorted(set(re.findall(f"[{''.join(table)}]+", formula)), key=len, reverse=True):
             formula = formula.replace(run, f"{operator}{{{''.join(table[c] for c in run)}}}")
     formula = re.sub(
-        r"\bln\b", r"\\ln ", formula.replace("%", r"\%").replace("undefined", r"\text{undefined}")
+        r"(?<![A-Za-z\\])(ln|exp)\b",
+        r"\\\1 ",
+        formula.replace("%", r"\%").replace("undefined", r"\text{undefined}"),
     )
     if formula.count(", ") > 3:  # TeX does not break a list of coordinates at its commas
         formula = formula.replace(", ", r",\allowbreak ")
@@ -124,7 +166,10 @@ def _format_variable(name: str) -> str:
 
 def _format_cell(cell: Cell) -> str:
     if isinstance(cell, Matrix):
-        body = r" \\ ".join(" & ".join(map(_format_math, row)) for row in cell.rows)
+        has_fractions = any("/" in entry for row in cell.rows for entry in row)
+        body = (r" \\[2pt] " if has_fractions else r" \\ ").join(
+            " & ".join(map(_format_math, row)) for row in cell.rows
+        )
         return rf"$\left[\begin{{array}}{{{'r' * len(cell.rows[0])}}} {body} \end{{array}}\right]$"
     fragments = []
     for is_math, parts in groupby(
