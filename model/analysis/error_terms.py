@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -122,7 +122,7 @@ class ScalarProblem:
             for index in (lower_index, upper_index)
         )
         if lower and (upper is None or lower.value > 0):  # by symmetry, so that small tails do not cancel
-            lower, upper = upper and -upper, -lower
+            return NormalArea(tuple((sign, -z) for sign, z in ((1, lower), (-1, upper)) if z))
         return NormalArea(tuple((sign, z) for sign, z in ((1, upper), (-1, lower)) if z))
 
 
@@ -142,7 +142,7 @@ def find_exact_thresholds(rule: DecisionRule) -> tuple[list[Quantity], list[int]
             scores = replace(rule.scores, log_weights=np.array([threshold, 0.0]))
             boundaries.append(find_exact_boundary(scores, (0, 1)))
     elif rule.loss is None:
-        boundaries = [find_exact_boundary(rule.scores, pair) for pair in zip(actions, actions[1:])]
+        boundaries = [find_exact_boundary(rule.scores, pair) for pair in pairwise(actions)]
     roots = [root for boundary in boundaries if boundary for root in boundary.find_roots()]
     scale = min(covariance.standard_deviations[0] for covariance in rule.scores.covariances)
     return [make_quantity(value, select_equal(roots, value, scale), scale) for value in values], actions

@@ -17,7 +17,6 @@ from ..blocks import (
     Math,
     Paragraph,
     TableBlock,
-    Text,
     make_heading,
     typeset_matrix,
     typeset_number,
@@ -26,7 +25,7 @@ from ..exact_forms import has_exact_forms, is_short, needs_fractions, typeset_ex
 from .discriminant_terms import build_discriminant, define_symbols, format_determinant_term
 
 MAX_BRIEF_CLASSES = 12
-type ClassQuantity = tuple[Text, Callable[[int], Cell]]
+type ClassQuantity = tuple[str, Callable[[int], Cell]]
 """A heading, and a function from class index to cell."""
 
 
@@ -36,9 +35,7 @@ def tabulate_classes(model: Classifier, brief: bool, *columns: ClassQuantity) ->
     rows: list[list[Cell]] = [
         [model.names[index], *(get_cell(index) for _, get_cell in columns)] for index in indices
     ]
-    blocks: list[Block] = [
-        TableBlock([["", *(Math(title) if isinstance(title, str) else title for title, _ in columns)], *rows])
-    ]
+    blocks: list[Block] = [TableBlock([["", *(Math(title) for title, _ in columns)], *rows])]
     if len(indices) < len(model.names):
         blocks.append(Paragraph(f"Shown: the first {len(indices)} classes. Copy gives all.", "muted"))
     return blocks
@@ -96,7 +93,7 @@ def _tabulate_exact_coefficients(model: Classifier, scores: GaussianScores) -> l
         return []
     terms = [score.polynomial for score in find_exact_scores(scores, range(len(scores))) or []]
     fractions = [value for term in terms for row in (*term.A, term.b, (term.c.rational,)) for value in row]
-    if not all(map(is_short, [*fractions, *(term.c for term in terms)])):
+    if not all(map(is_short, fractions)) or not all(is_short(term.c) for term in terms):
         return []
     if not needs_fractions(fractions) and all(term.c.is_rational for term in terms):
         return []

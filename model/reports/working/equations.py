@@ -33,8 +33,9 @@ from ..blocks import (
 from ..digits import adjust_digits
 from ..exact_forms import has_exact_forms
 from .discriminant_terms import build_discriminant, define_symbols, describe_cost_terms, format_subscript
-from .exact_equations import Expression, typeset_exact_boundary, typeset_exact_polynomial
+from .exact_equations import typeset_exact_boundary, typeset_exact_polynomial
 
+type Expression = tuple[str, ...]
 MAX_EXPANDED_FEATURES = 8
 """With more features, a quadratic equation is left in matrix form."""
 MAX_BRIEF_TERMS = 9

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from statistics import NormalDist
 
 import numpy as np
@@ -182,7 +183,7 @@ def _describe_thresholds(model: Classifier, problem: ScalarProblem) -> list[Bloc
         blocks.append(Paragraph(("Threshold ", Math(f"{symbol} = {_typeset_quantity(threshold, scale)}"))))
     conditions = [
         f"{variable} < {symbols[0]}",
-        *(f"{low} < {variable} < {high}" for low, high in zip(symbols, symbols[1:])),
+        *(f"{low} < {variable} < {high}" for low, high in pairwise(symbols)),
         f"{variable} > {symbols[-1]}",
     ]
     parts = [part for name, text in zip(names, conditions) for part in (", ", f"{name} for ", Math(text))]

@@ -39,7 +39,7 @@ def list_exact_rows(
     matrices = list(map(get_matrix, scores))
     if not needs_fractions(entry for matrix in matrices for row in matrix for entry in row):
         return []
-    return [(("exact ", Math(symbol)), lambda index: typeset_exact_matrix(matrices[index]))]
+    return [(f"exact {symbol}", lambda index: typeset_exact_matrix(matrices[index]))]
 
 
 def list_exact_distances(symbol: str, scores: Sequence[ExactScore], x: Floats) -> list[ClassQuantity]:

@@ -38,7 +38,7 @@ def test_one_feature_is_solved_in_scalar_notation():
     text = format_text(describe_solution(scene, 0))
     assert "Bayes' formula" in text
     assert "g₁ = −1/2 + ln(4/5) = −0.7231" in text
-    assert not set("Σᵀ‖") & set(text)
+    assert not any(symbol in text for symbol in ("Σ⁻¹", "|Σ", "ᵀ", "‖"))
 
 
 def test_disabled_and_long_forms_leave_only_decimals():
