@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from quadrica.model.analysis.error_terms import has_scalar_form
 from quadrica.model.analysis.performance import iterate_performance
 from quadrica.model.analysis.results import Results
 from quadrica.model.progress import Progress
@@ -16,6 +17,7 @@ from quadrica.model.reports.study.held_out import describe_held_out_rows
 from quadrica.model.reports.working.error_steps import describe_error_working
 from quadrica.model.rules.families import RULE_TITLES
 
+from ..controllers.editing import set_comparison
 from ..store import Store
 from ..tasks.runner import Job
 from ..widgets.controls import ComboBox, make_label
@@ -33,7 +35,7 @@ class ErrorsPanel(QWidget):
         self.store = store
         options = [(None, "no other rule"), *RULE_TITLES.items()]
         self.comparison_box = ComboBox(
-            "A second rule, drawn dashed", options, lambda rule: store.set_view(compare=rule)
+            "A second rule, drawn dashed", options, self._set_comparison
         ).make_expanding()
         self.implied_box = QCheckBox("Show the model-implied figures")
         self.implied_box.setToolTip("They hold only if the fitted Gaussians are exact")
@@ -57,6 +59,10 @@ class ErrorsPanel(QWidget):
             self, lambda: store.view.compare, lambda: self.comparison_box.set_value(store.view.compare)
         )
 
+    def _set_comparison(self, rule: str | None) -> None:
+        set_comparison(self.store, rule)
+        self.comparison_box.set_value(self.store.view.compare)
+
     def _toggle_comparison(self, rule: str) -> None:
         self.store.set_view(
             compare=None if rule in (self.store.view.compare, self.store.scene.rule.name) else rule
@@ -65,13 +71,16 @@ class ErrorsPanel(QWidget):
     def _has_counted_errors(self) -> bool:
         return self.store.scene.has_training_rows
 
+    def _omits_working(self) -> bool:
+        return self.store.is_previewing and has_scalar_form(self.store.scene.classifier)
+
     def _get_inputs(self) -> object:
         scene = self.store.scene
-        return scene.classifier, scene.rows, scene.fit, self.implied_box.isChecked(), self.store.is_previewing
+        return scene.classifier, scene.rows, scene.fit, self.implied_box.isChecked(), self._omits_working()
 
     def _create_job(self) -> Job[list[Block]]:
         scene, is_folded = self.store.scene, self._has_counted_errors() and not self.implied_box.isChecked()
-        is_previewing = self.store.is_previewing
+        omits_working = self._omits_working()
 
         def compute_blocks(progress: Progress) -> Iterator[list[Block]]:
             update_time = time.perf_counter()
@@ -85,7 +94,7 @@ class ErrorsPanel(QWidget):
             for performance in iterate_performance(scene.classifier, progress):
                 if performance.bounds or time.perf_counter() - update_time > MIN_UPDATE_SECONDS:
                     working = (
-                        describe_error_working(scene) if performance.bounds and not is_previewing else []
+                        describe_error_working(scene) if performance.bounds and not omits_working else []
                     )
                     yield [*blocks, *describe_performance(performance, brief=True), *working]
                     update_time = time.perf_counter()

@@ -190,13 +190,18 @@ def _reduce_linear_rule(model: Classifier) -> ScalarProblem | None:
     )
 
 
+def has_scalar_form(model: Classifier) -> bool:
+    """Test whether `model` has one feature, or two classes under a linear rule."""
+    if len(model.features) == 1:
+        return True
+    return len(model.names) == 2 and model.spec.family.select_covariances(model.classes.covariances).is_shared
+
+
 def reduce_to_scalar(model: Classifier) -> ScalarProblem | None:
     """Return the rule of `model` on one normal variable, if that reproduces its integrated error."""
-    problem = None
-    if len(model.features) == 1:
-        problem = _reduce_one_feature(model)
-    elif len(model.names) == 2 and model.get_rule().scores.covariances.is_shared:
-        problem = _reduce_linear_rule(model)
+    if not has_scalar_form(model):
+        return None
+    problem = _reduce_one_feature(model) if len(model.features) == 1 else _reduce_linear_rule(model)
     if problem is None:
         return None
     error = sum(area.value for area in problem.list_areas(build_error_costs(model)))

@@ -23,7 +23,7 @@ from ...estimation.validation.empirical_roc import EmpiricalRoc
 from ...estimation.validation.rates import Counts
 from ...geometry.conics import expand_score
 from ...geometry.thresholds import find_thresholds
-from ...rules.families import RULE_TITLES
+from ...rules.families import list_rule_names
 
 type Keys = dict[str, Any]
 
@@ -158,8 +158,8 @@ def build_report_keys(results: Results) -> Keys:
         "error": _select_fields(rate, "value", "uncertainty", "method", "basis")
         | {"expression": format_error_expression(model)},
         **_select_fields(rate, "risk", "risk_uncertainty", "reject_rate", "confusion"),
-        "rule_errors": {name: rates[name].value for name in RULE_TITLES},
-        "rule_risks": {name: rates[name].risk for name in RULE_TITLES},
+        "rule_errors": {name: rates[name].value for name in list_rule_names(len(scene.names))},
+        "rule_risks": {name: rates[name].risk for name in list_rule_names(len(scene.names))},
         "discriminants": [
             dict(zip(("W", "w", "w0"), expand_score(classes.scores, index)))
             for index in range(len(scene.names))

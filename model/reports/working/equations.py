@@ -179,14 +179,17 @@ def _format_visibility(model: Classifier, pair: tuple[int, int], boundary: Bound
 
 
 def _build_paragraphs(
-    title: str, texts: Sequence[Text], link: object, exact: Expression | None = None
+    title: str, texts: Sequence[Text], link: object, exact: Expression | None = None, is_compact: bool = False
 ) -> list[Block]:
-    """Return `title`, the `exact` equation if there is one, and `texts`: the decimal equation and remarks."""
-    equation, *remarks = [exact, *texts] if exact else texts
+    """Return `title`, the `exact` equation if there is one, and `texts`: the decimal equation and remarks.
+
+    With `is_compact`, the decimal form of an exact equation is a remark, which slides omit.
+    """
+    lines, equation_count = ([exact, *texts], 1 if is_compact else 2) if exact else (texts, 1)
     return [
         Paragraph(title, "strong", link),
-        Paragraph(equation, "plain", link),
-        *(Paragraph(text, "muted", link) for text in remarks),
+        *(Paragraph(text, "plain", link) for text in lines[:equation_count]),
+        *(Paragraph(text, "muted", link) for text in lines[equation_count:]),
     ]
 
 
@@ -230,7 +233,8 @@ def describe_boundary(model: Classifier, pair: tuple[int, int], brief: bool = Fa
         texts.append("The reject region can cover it.")
     elif len(model.names) > 2 and boundary.kind != "none":
         texts.append(_format_visibility(model, pair, boundary))
-    return _build_paragraphs(f"{' | '.join(names)}: {boundary.kind}", texts, pair, exact) + coefficients
+    title = f"{' | '.join(names)}: {boundary.kind}"
+    return _build_paragraphs(title, texts, pair, exact, is_compact=len(model.names) > 2) + coefficients
 
 
 def _describe_equal_costs(model: Classifier, pair: tuple[int, int]) -> list[Block]:

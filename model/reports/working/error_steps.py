@@ -158,6 +158,8 @@ def _describe_criterion(model: Classifier, problem: ScalarProblem) -> list[Block
             f"the false positive rate {point.value:g}" if point.value else "the two conditional risks equal"
         )
         return [Paragraph(f"A numerical search finds the boundary that makes {goal}.")]
+    if spec.has_threshold and not point:
+        return [Paragraph("A numerical search finds the threshold of least risk.")]
     if point or model.rule != "bayes" or model.get_rule().loss is not None or len(model.names) > 2:
         return []
     weights = [f"λ{i}P{i}" if spec.costs else f"P{i}" for i in "₁₂"]

@@ -94,8 +94,12 @@ def _format_fractions(formula: str) -> str:
     def format_operand(text: str) -> str:
         return groups[ord(text) - _FIRST_GROUP] if re.fullmatch(_GROUP, text) else convert_operators(text)
 
+    def format_fraction(match: re.Match[str]) -> str:
+        operands = f"{{{format_operand(match[1])}}}{{{format_operand(match[2])}}}"
+        return (r"\dfrac" if r"\frac" in operands else r"\frac") + operands
+
     def convert_operators(text: str) -> str:
-        text = _FRACTION.sub(lambda m: rf"\frac{{{format_operand(m[1])}}}{{{format_operand(m[2])}}}", text)
+        text = _FRACTION.sub(format_fraction, text)
         text = _ROOT.sub(lambda m: rf"\sqrt{{{format_operand(m[1])}}}", text)
         return re.sub(_GROUP, expand_group, text)
 
@@ -107,6 +111,7 @@ def _format_fractions(formula: str) -> str:
 
 def _format_math(formula: str) -> str:
     formula = re.sub(r"([0-9])e(−?[0-9]+)", r"\1×10^{\2}", formula)
+    formula = re.sub(r"·(?=\(?−?[0-9])", r"\\cdot ", formula)  # a space alone would join two numbers
     if "/" in formula or "√" in formula:
         formula = _format_fractions(formula)
     formula = re.sub(r"ω([0-9]+)", r"ω_{\1}", formula)
@@ -166,10 +171,7 @@ def _format_variable(name: str) -> str:
 
 def _format_cell(cell: Cell) -> str:
     if isinstance(cell, Matrix):
-        has_fractions = any("/" in entry for row in cell.rows for entry in row)
-        body = (r" \\[2pt] " if has_fractions else r" \\ ").join(
-            " & ".join(map(_format_math, row)) for row in cell.rows
-        )
+        body = r" \\ ".join(" & ".join(map(_format_math, row)) for row in cell.rows)
         return rf"$\left[\begin{{array}}{{{'r' * len(cell.rows[0])}}} {body} \end{{array}}\right]$"
     fragments = []
     for is_math, parts in groupby(
@@ -235,7 +237,8 @@ def _format_tabulars(table: TableBlock) -> str:
         for first in range(0, len(body), rows_per_page):
             rows = "\n".join([header + r" \hline", *body[first : first + rows_per_page]])
             tabular = f"\\begin{{tabular}}{{l{'r' * len(group)}}}\n{rows}\n\\end{{tabular}}"
-            parts.append(f"\\begin{{center}}{size}\n{tabular}\n\\end{{center}}")
+            spacing = r"\renewcommand{\arraystretch}{1.3}" if r"\frac" in rows else ""
+            parts.append(f"\\begin{{center}}{size}{spacing}\n{tabular}\n\\end{{center}}")
     return "\n".join(parts)
 
 

@@ -40,6 +40,12 @@ def test_neyman_pearson_threshold_is_a_quantile_of_the_negative_class(positive, 
     assert f"{'+' if positive == 'ω2' else '−'} 2·1.64485" in text
 
 
+def test_fishers_numeric_threshold_has_a_working_but_no_expression():
+    scene = build_scene([[0, 0], [2, 1]], [I2, [[2, 1], [1, 3]]], priors=[0.65, 0.35], rule="fisher")
+    assert format_working(scene).endswith(f"= {scene.classifier.error().value:.6f}\n")
+    assert format_error_expression(scene.classifier) is None
+
+
 def test_other_errors_are_said_to_be_integrated():
     assert "integrated numerically" in format_working(load_example("parabola"))
 
@@ -54,6 +60,8 @@ def test_other_errors_are_said_to_be_integrated():
         (2, 3, {"is_shared": True, "reject_cost": 0.25}),
         (2, 3, {"rule": "linear"}),
         (2, 2, {"rule": "euclidean"}),
+        (2, 1, {"rule": "maximum-likelihood", "costs": [[0, 2], [3, 0]]}),
+        (2, 2, {"rule": "naive-bayes", "is_shared": True}),
     ],
 )
 def test_every_step_equals_the_integral(class_count, feature_count, settings):
