@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from quadrica.model.analysis.error_terms import has_scalar_form
 from quadrica.model.analysis.performance import iterate_performance
 from quadrica.model.analysis.results import Results
 from quadrica.model.progress import Progress
@@ -13,6 +14,7 @@ from quadrica.model.reports.estimation import describe_estimate
 from quadrica.model.reports.performance import describe_performance
 from quadrica.model.reports.study.data_errors import describe_data_errors
 from quadrica.model.reports.study.held_out import describe_held_out_rows
+from quadrica.model.reports.working.error_steps import describe_error_working
 from quadrica.model.rules.families import RULE_TITLES
 
 from ..controllers.editing import set_comparison
@@ -69,12 +71,16 @@ class ErrorsPanel(QWidget):
     def _has_counted_errors(self) -> bool:
         return self.store.scene.has_training_rows
 
+    def _omits_working(self) -> bool:
+        return self.store.is_previewing and has_scalar_form(self.store.scene.classifier)
+
     def _get_inputs(self) -> object:
         scene = self.store.scene
-        return scene.classifier, scene.rows, scene.fit, self.implied_box.isChecked()
+        return scene.classifier, scene.rows, scene.fit, self.implied_box.isChecked(), self._omits_working()
 
     def _create_job(self) -> Job[list[Block]]:
         scene, is_folded = self.store.scene, self._has_counted_errors() and not self.implied_box.isChecked()
+        omits_working = self._omits_working()
 
         def compute_blocks(progress: Progress) -> Iterator[list[Block]]:
             update_time = time.perf_counter()
@@ -87,7 +93,10 @@ class ErrorsPanel(QWidget):
                 return
             for performance in iterate_performance(scene.classifier, progress):
                 if performance.bounds or time.perf_counter() - update_time > MIN_UPDATE_SECONDS:
-                    yield [*blocks, *describe_performance(performance, brief=True)]
+                    working = (
+                        describe_error_working(scene) if performance.bounds and not omits_working else []
+                    )
+                    yield [*blocks, *describe_performance(performance, brief=True), *working]
                     update_time = time.perf_counter()
 
         return compute_blocks

@@ -5,11 +5,13 @@ import re
 
 import numpy as np
 import pytest
+from exact_problems import X, parse_formula
 from oracles import build_scene
 from pytest import approx
 from scene_builders import get_report_json
 
 from quadrica.model.reports.blocks import Matrix, TableBlock, get_plain_text
+from quadrica.model.reports.exact_forms import use_exact_forms
 from quadrica.model.reports.working.discriminants import describe_discriminants
 from quadrica.model.reports.working.equations import describe_derivation
 from quadrica.model.reports.working.solution import describe_solution
@@ -54,6 +56,13 @@ def evaluate_derivation(scene):
     return [eval(item.translate(operators), dict(zip(("x1", "x2"), POINT))) for item in polynomials]
 
 
+def evaluate_exact_lines(scene):
+    """Return the same from the first form of each polynomial, which is exact where possible."""
+    text = format_text(describe_derivation(scene.classifier, (0, 1)))
+    polynomials = re.findall(r"^(?:For|Subtract)[^=]*= ([^=\n]+)", text, re.MULTILINE)
+    return [float(parse_formula(item).xreplace(dict(zip(X, POINT)))) for item in polynomials]
+
+
 @pytest.mark.parametrize("case", [1, 3, 5])
 def test_shared_terms_are_dropped_from_the_solution_but_not_from_json(case):
     scene = build_scene([[10], [0]], [[[36]], [[36]]], PRIORS, case=case, points=[[4]])
@@ -73,8 +82,10 @@ def test_every_step_uses_the_same_discriminant(case, rule):
         )
         *terms, g = get_step_4(scene).values()
         assert sum(terms) == approx(g, abs=0.01)
-        assert evaluate_listed_discriminants(scene) == approx(g, abs=0.01)
-        assert evaluate_derivation(scene) == approx([*g, g[0] - g[1]], abs=0.01)
+        with use_exact_forms(False):
+            assert evaluate_listed_discriminants(scene) == approx(g, abs=0.01)
+            assert evaluate_derivation(scene) == approx([*g, g[0] - g[1]], abs=0.01)
+        assert evaluate_exact_lines(scene) == approx([*g, g[0] - g[1]], abs=0.01)
         assert g.argmax() == scene.classifier.get_pair_rule().select_actions(POINT[None])[0]
 
 
