@@ -118,6 +118,19 @@
   set-nodes(data.nodes)
 }
 
+// The type is the largest at which two columns hold everything, less a margin for their break. Failing that, it takes more pages.
+#let set-solution() = {
+  set page(paper: "a4", margin: 18mm, columns: 2)
+  set columns(gutter: 7mm)
+  set text(size: 9pt)
+  place(top, scope: "parent", float: true, clearance: 1em, set-title(data.title, none))
+  context {
+    let resize(size) = text(size: size, set-nodes(data.nodes))
+    let size = (9pt, 8.5pt, 8pt, 7.5pt, 7pt).find(size => measure(resize(size), width: 83.5mm).height <= 478mm)
+    resize(if size == none { 9pt } else { size })
+  }
+}
+
 // The text is beside or under the figure, at the largest size that fits. It continues on the next page if none does.
 #let set-handout() = {
   let (width, height, margin) = (data.width * 1pt, data.height * 1pt, data.margin * 1pt)
@@ -176,4 +189,4 @@
   }
 }
 
-#(report: set-report, handout: set-handout, sheets: set-sheets, keys: set-keys).at(data.layout)()
+#(report: set-report, solution: set-solution, handout: set-handout, sheets: set-sheets, keys: set-keys).at(data.layout)()

@@ -25,12 +25,15 @@ from .fonts import measure_text
 CSS_DPI = 96
 FIGURE_SCALE = 2.5
 """Image pixels per CSS pixel."""
-PRINTED_FIGURE_SIZE = (13, 9)
+PRINTED_FIGURE_SIZE, COMPACT_FIGURE_SIZE = (13, 9), (8.3, 6.5)
 """In cm."""
+COMPACT_COLUMN_WIDTH = 26
+"""In em."""
 
 
 def _encode_pdf(write_up: WriteUp, progress: Progress) -> bytes:
-    document, page = TypstDocument(), build_page("paper", PRINTED_FIGURE_SIZE, "cm")
+    size = COMPACT_FIGURE_SIZE if write_up.is_compact else PRINTED_FIGURE_SIZE
+    document, page = TypstDocument(), build_page("paper", size, "cm")
     figure_count, indices = sum(isinstance(item, ReportFigure) for item in write_up.items), count()
 
     def render_figure(figure: ReportFigure) -> Picture:
@@ -41,6 +44,9 @@ def _encode_pdf(write_up: WriteUp, progress: Progress) -> bytes:
         return replace(picture, caption=f"{figure.description}.")
 
     items = (render_figure(item) if isinstance(item, ReportFigure) else item for item in write_up.items)
+    if write_up.is_compact:
+        nodes = document.convert_items(items, COMPACT_COLUMN_WIDTH)
+        return document.compile_pdf("solution", write_up.title, {"nodes": nodes})
     return document.compile_pdf("report", write_up.title, {"nodes": document.convert_items(items)})
 
 

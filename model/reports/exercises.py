@@ -20,6 +20,7 @@ from .working.equations import (
     describe_intervals,
     describe_reject_region,
 )
+from .working.error_steps import describe_error_working
 from .working.givens import describe_givens
 from .working.solution import describe_solution, format_verdict
 
@@ -89,7 +90,7 @@ def _describe_error(scene: Scene, progress: Progress) -> list[Block]:
     values += [", rejects ", typeset_probability(rate.reject_rate)] if model.reject_cost is not None else []
     return [
         Paragraph(("Probability of error ", *values), "verdict"),
-        Paragraph(f"Method: {rate.method}.", "muted"),
+        *describe_error_working(scene),
         *(describe_operating_point(model, rate, 6) if scene.rule.operating_point else []),
     ]
 

@@ -20,6 +20,7 @@ from .report import (
 from .study.data_errors import describe_data_errors
 from .study.held_out import describe_held_out_rows
 from .working.discriminants import describe_parameters
+from .working.error_steps import describe_error_working
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ def _describe_error(results: Results) -> list[Block]:
         *(describe_data_errors(results) if results.scene.is_estimate else []),
         *describe_estimate(results),
         *_split_performance(results)[0],
+        *describe_error_working(results.scene),
     ]
 
 

@@ -16,4 +16,5 @@ def build_solution_page(results: Results, section_names: Sequence[str]) -> Write
     section_names = [name for name in section_names if name != "parameters"]  # they are among the givens
     description = "The decision regions" if scene.view.plot == "regions" else "The classifier"
     items += [Paragraph("Given", "verdict"), *describe_givens(scene), ReportFigure(scene, description)]
-    return WriteUp(scene.title or "Solution", [*items, *describe_sections(results, section_names)])
+    items += describe_sections(results, section_names)
+    return WriteUp(scene.title or "Solution", items, is_compact=True)

@@ -86,10 +86,11 @@ type Item = Block | ReportFigure | ShellCommand
 
 @dataclass(frozen=True)
 class WriteUp:
-    """The content of a report, in reading order."""
+    """The content of a report, in reading order. If `is_compact`, its PDF has two columns."""
 
     title: str
     items: list[Item]
+    is_compact: bool = False
 
 
 def _make_figure(scene: Scene, description: str, **changes: Any) -> ReportFigure:
@@ -254,7 +255,7 @@ def format_body(
             )
         if isinstance(item, ShellCommand):
             return f'<p class="command">{escape(item.text)}</p>'
-        return format_html_body([item], is_first=False)
+        return format_html_body([item], is_first=False, uses_mathml=True)
 
     items = (
         part

@@ -9,8 +9,8 @@ from analysis import benchmark_analysis
 from api import benchmark_api
 from commands import benchmark_commands, benchmark_exports
 from decision_theory import benchmark_decision_theory
-from exercises import benchmark_exercises
 from exact_solutions import benchmark_exact_solutions
+from exercises import benchmark_exercises
 from notebook_figures import benchmark_notebook
 from rows import benchmark_rows
 from studies import benchmark_studies

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from ...formatting import escape_control_characters, format_list
 from ..blocks import Block, Cell, Matrix, Paragraph, TableBlock, Variable, extract_matrices, get_plain_text
+from .formulas import BRACKETS, Node, Row, parse_formula
 
 PAGE_WIDTH = 62
 """In characters. A wider table is split into several, so that it stays on the page."""
@@ -62,58 +63,38 @@ _ESCAPES = {c: "\\" + c for c in "&%$#_{}"} | {
     "`": r"\textasciigrave{}",
     '"': r'\texttt{"}',
 }
-_FIRST_GROUP, _GROUP = 0xF0000, "[\U000f0000-\U000ffffd]"
-_OPERAND = rf"[0-9]*√(?:[0-9]+|{_GROUP})|[0-9]+(?:\.[0-9]+)?|{_GROUP}"
-_FRACTION = re.compile(rf"(?<![\w.√])({_OPERAND}|{_GROUP}²)/({_OPERAND}|[sσ])(?![\w.])")
-_ROOT = re.compile(rf"√([0-9]+|{_GROUP}|\w)")
-_SIMPLE_FRACTION = re.compile(r"\\frac\{[0-9]*(?:\\sqrt\{[0-9]+\})?\}\{[0-9]+\}")
 _TOKEN = re.compile(
     f".[\u0300-\u036f]+|ω[0-9]+|[{''.join(_SUPERSCRIPTS)}]+|[{''.join(_SUBSCRIPTS)}]+|--|.", re.DOTALL
 )
 
 
-def _format_fractions(formula: str) -> str:
-    r"""Return `formula` with \frac and \sqrt for the quotients and roots of numbers and of parentheses.
+def _format_structure(row: Row) -> str:
+    """Return `row` with commands for its fractions, roots and scripts, and its other symbols unchanged."""
 
-    Each pair of parentheses, from the innermost, is converted and replaced by one private-use character.
-    """
-    groups: list[str] = []
+    def format_node(node: Node) -> str:
+        rows = list(map(_format_structure, node.rows))
+        match node.kind:
+            case "group" if node.has_fraction:
+                return rf"\left{node.text}{rows[0]}\right{BRACKETS[node.text]}"
+            case "group":
+                return f"{node.text}{rows[0]}{BRACKETS[node.text]}"
+            case "fraction":
+                return (r"\dfrac" if r"\frac" in "".join(rows) else r"\frac") + "{{{}}}{{{}}}".format(*rows)
+            case "root":
+                return rf"\sqrt{{{rows[0]}}}"
+            case "script":
+                script = r"{\top}" if rows[1] == "T" else rows[1]
+                return f"{rows[0]}{node.text}{{{script}}}"
+        return node.text
 
-    def store_group(match: re.Match[str]) -> str:
-        groups.append(convert_operators(match[1]))
-        return chr(_FIRST_GROUP + len(groups) - 1)
-
-    def expand_group(match: re.Match[str]) -> str:
-        content = groups[ord(match[0]) - _FIRST_GROUP]
-        before, after = match.string[: match.start()], match.string[match.end() : match.end() + 1]
-        is_argument = before[-1:].isalnum() and not before.endswith("ln")
-        if _SIMPLE_FRACTION.fullmatch(content) and not is_argument and after not in _SUPERSCRIPTS:
-            return f" {content}" if before.endswith("ln") else content
-        return rf"\left({content}\right)" if r"\frac" in content else f"({content})"
-
-    def format_operand(text: str) -> str:
-        return groups[ord(text) - _FIRST_GROUP] if re.fullmatch(_GROUP, text) else convert_operators(text)
-
-    def format_fraction(match: re.Match[str]) -> str:
-        operands = f"{{{format_operand(match[1])}}}{{{format_operand(match[2])}}}"
-        return (r"\dfrac" if r"\frac" in operands else r"\frac") + operands
-
-    def convert_operators(text: str) -> str:
-        text = _FRACTION.sub(format_fraction, text)
-        text = _ROOT.sub(lambda m: rf"\sqrt{{{format_operand(m[1])}}}", text)
-        return re.sub(_GROUP, expand_group, text)
-
-    count = 1
-    while count:
-        formula, count = re.subn(r"\(([^()]*)\)", store_group, formula)
-    return convert_operators(formula)
+    return "".join(map(format_node, row))
 
 
 def _format_math(formula: str) -> str:
-    formula = re.sub(r"([0-9])e(−?[0-9]+)", r"\1×10^{\2}", formula)
-    formula = re.sub(r"·(?=\(?−?[0-9])", r"\\cdot ", formula)  # a space alone would join two numbers
     if "/" in formula or "√" in formula:
-        formula = _format_fractions(formula)
+        formula = _format_structure(parse_formula(formula))
+    formula = re.sub(r"([0-9])e(−?[0-9]+)", r"\1×10^{\2}", formula)
+    formula = re.sub(r"·(?=\(?−?[0-9]|\\)", r"\\cdot ", formula)  # a space alone would join two numbers
     formula = re.sub(r"ω([0-9]+)", r"ω_{\1}", formula)
     for operator, table in (("^", _SUPERSCRIPTS), ("_", _SUBSCRIPTS)):
         for run in sorted(set(re.findall(f"[{''.join(table)}]+", formula)), key=len, reverse=True):

@@ -156,7 +156,10 @@ class TypstDocument:
         return nodes
 
     def compile_pdf(
-        self, layout: Literal["report", "handout", "sheets", "keys"], title: str, fields: Mapping[str, object]
+        self,
+        layout: Literal["report", "solution", "handout", "sheets", "keys"],
+        title: str,
+        fields: Mapping[str, object],
     ) -> bytes:
         """Return the PDF file that the template's function `layout` sets from `fields`."""
         data = {"layout": layout, "title": escape_control_characters(title), **fields}

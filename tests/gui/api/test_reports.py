@@ -62,3 +62,10 @@ def test_report_is_saved_in_each_format_and_replaces_only_itself(report, tmp_pat
 def test_notebook_display_scopes_its_styles(report):
     html = report._repr_html_()
     assert html.startswith("<style>.quadrica-report {") and "body {" not in html and "<img" in html
+
+
+def test_selected_sections_are_one_pdf_page_and_mathml_in_html(tmp_path):
+    report = quadrica.build_report("case5", sections="boundaries,solution")
+    report.save(tmp_path / "solution.pdf")
+    assert len(pypdfium2.PdfDocument(tmp_path / "solution.pdf")) == 1
+    assert "<mtable>" in report._repr_html_()

@@ -80,7 +80,7 @@ def test_printed_boundaries_and_posteriors_equal_the_densities(feature_count):
     [
         ("(3/16)x₁² − (1/4) ln 2", r"\frac{3}{16}x_{1}^{2} - \frac{1}{4} \ln  2"),
         ("Φ(−√2/4)", r"\Phi \left(-\frac{\sqrt{2}}{4}\right)"),
-        ("√(9/16 + ln(3/2))", r"\sqrt{\frac{9}{16} + \ln  \frac{3}{2}}"),
+        ("√(9/16 + ln(3/2))", r"\sqrt{\frac{9}{16} + \ln \left(\frac{3}{2}\right)}"),
         ("1/(1 + exp(2))", r"\frac{1}{1 + \exp (2)}"),
         ("0.5·0.25", r"0.5\cdot 0.25"),
         ("(x − 1/2)²", r"\left(x - \frac{1}{2}\right)^{2}"),
