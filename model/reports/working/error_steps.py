@@ -101,7 +101,7 @@ def _describe_variable(model: Classifier, problem: ScalarProblem) -> list[Block]
             entries = (item if abs(item.value) > scale else Quantity(0) for item in problem.direction)
             definitions = Math(f"{definitions} = ({', '.join(map(_typeset_operand, entries))})")
         text = (
-            *("The rule is linear: it depends only on ", Math("y = wᵀ(x − (μ₁+μ₂)/2)"), ", where "),
+            *("The rule is linear: it depends only on ", Math("y = wᵀ(x − ½(μ₁+μ₂))"), ", where "),
             definitions,
             *(["."] if is_own_matrix else [" and ", Math("Σ"), " is the rule's matrix."]),
         )
@@ -109,7 +109,7 @@ def _describe_variable(model: Classifier, problem: ScalarProblem) -> list[Block]
         if is_own_matrix:
             distance = Math(f"r = √(wᵀ(μ₂−μ₁)) = {_typeset_quantity(problem.compute_deviation(0))}")
             blocks.append(Paragraph(("The Mahalanobis distance between the means is ", distance, ".")))
-        moments = ("m = ±r²/2", "s = r") if is_own_matrix else ("m = wᵀ(μᵢ − (μ₁+μ₂)/2)", "s = √(wᵀΣᵢw)")
+        moments = ("m = ±r²/2", "s = r") if is_own_matrix else ("m = wᵀ(μᵢ − ½(μ₁+μ₂))", "s = √(wᵀΣᵢw)")
         text = "In each class ", Math("y"), " is normal, with mean ", Math(moments[0])
         blocks.append(Paragraph((*text, " and standard deviation ", Math(moments[1]), ".")))
     rows: list[list[Cell]] = [["", Math("P"), Math(mean_symbol), Math(deviation_symbol)]]
