@@ -13,6 +13,7 @@ from ...analysis.error_terms import (
     ScalarProblem,
     WeightedArea,
     build_error_costs,
+    has_scalar_form,
     reduce_to_scalar,
 )
 from ...analysis.exact_scores import MAX_EXACT_FEATURES
@@ -217,12 +218,14 @@ def describe_error_working(scene: Scene) -> list[Block]:
     if len(model.features) == 1 and len(model.names) > MAX_WORKED_CLASSES:
         text = f"It is a sum of normal areas, which is written out for up to {MAX_WORKED_CLASSES} classes."
         return [heading, Paragraph(text)]
-    if (problem := reduce_to_scalar(model)) is None:
+    if not has_scalar_form(model):
         text = (
             "The error was integrated numerically. It can be worked out by hand only for one feature, "
             "or for two classes under a linear rule."
         )
         return [heading, Paragraph(text)]
+    if (problem := reduce_to_scalar(model)) is None:  # such as equal means, or costs that reward errors
+        return [heading, Paragraph("The error was integrated numerically.")]
     blocks = [
         heading,
         *_describe_variable(model, problem),
