@@ -13,6 +13,7 @@ from ...analysis.error_terms import (
     ScalarProblem,
     WeightedArea,
     build_error_costs,
+    has_scalar_form,
     reduce_to_scalar,
 )
 from ...analysis.exact_scores import MAX_EXACT_FEATURES
@@ -101,7 +102,7 @@ def _describe_variable(model: Classifier, problem: ScalarProblem) -> list[Block]
             entries = (item if abs(item.value) > scale else Quantity(0) for item in problem.direction)
             definitions = Math(f"{definitions} = ({', '.join(map(_typeset_operand, entries))})")
         text = (
-            *("The rule is linear: it depends only on ", Math("y = wᵀ(x − (μ₁+μ₂)/2)"), ", where "),
+            *("The rule is linear: it depends only on ", Math("y = wᵀ(x − ½(μ₁+μ₂))"), ", where "),
             definitions,
             *(["."] if is_own_matrix else [" and ", Math("Σ"), " is the rule's matrix."]),
         )
@@ -109,7 +110,7 @@ def _describe_variable(model: Classifier, problem: ScalarProblem) -> list[Block]
         if is_own_matrix:
             distance = Math(f"r = √(wᵀ(μ₂−μ₁)) = {_typeset_quantity(problem.compute_deviation(0))}")
             blocks.append(Paragraph(("The Mahalanobis distance between the means is ", distance, ".")))
-        moments = ("m = ±r²/2", "s = r") if is_own_matrix else ("m = wᵀ(μᵢ − (μ₁+μ₂)/2)", "s = √(wᵀΣᵢw)")
+        moments = ("m = ±r²/2", "s = r") if is_own_matrix else ("m = wᵀ(μᵢ − ½(μ₁+μ₂))", "s = √(wᵀΣᵢw)")
         text = "In each class ", Math("y"), " is normal, with mean ", Math(moments[0])
         blocks.append(Paragraph((*text, " and standard deviation ", Math(moments[1]), ".")))
     rows: list[list[Cell]] = [["", Math("P"), Math(mean_symbol), Math(deviation_symbol)]]
@@ -217,12 +218,14 @@ def describe_error_working(scene: Scene) -> list[Block]:
     if len(model.features) == 1 and len(model.names) > MAX_WORKED_CLASSES:
         text = f"It is a sum of normal areas, which is written out for up to {MAX_WORKED_CLASSES} classes."
         return [heading, Paragraph(text)]
-    if (problem := reduce_to_scalar(model)) is None:
+    if not has_scalar_form(model):
         text = (
             "The error was integrated numerically. It can be worked out by hand only for one feature, "
             "or for two classes under a linear rule."
         )
         return [heading, Paragraph(text)]
+    if (problem := reduce_to_scalar(model)) is None:  # such as equal means, or costs that reward errors
+        return [heading, Paragraph("The error was integrated numerically.")]
     blocks = [
         heading,
         *_describe_variable(model, problem),
