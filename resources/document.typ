@@ -84,15 +84,17 @@
 ))
 
 // An empty grid. Each axis has a `name`, a `length` in cm, and `ticks` as (fraction, label).
-#let set-sketch-grid(axes) = {
+// The grid shrinks to fit the rest of the page.
+#let set-sketch-grid(axes) = block(height: 1fr, width: 100%, above: 2.8em, layout(size => {
   let (x, y) = axes
-  let (width, height) = (x.length * 1cm, y.length * 1cm)
+  let unit = calc.clamp((size.height - 2.7em.to-absolute()) / y.length / 1cm, 0.1, 1) * 1cm
+  let (width, height) = (x.length * unit, y.length * unit)
   let get-stroke(label) = if label == "0" { 0.7pt } else { 0.3pt + luma(175) }
   let place-label(dx, dy, alignment, body) = place(dx: dx, dy: dy, box(width: 0pt, height: 0pt, place(
     alignment,
     box(width: 8cm, align(alignment, body)),
   )))
-  block(width: 100%, breakable: false, above: 2.8em, inset: (bottom: 2.6em), align(center, box(
+  block(width: 100%, inset: (bottom: 2.6em), align(center, box(
     width: width,
     height: height,
     stroke: 0.4pt,
@@ -110,7 +112,7 @@
       place(bottom + left, dy: -height - 8pt, set-nodes(y.name))
     },
   )))
-}
+}))
 
 #let set-report() = {
   set page(paper: "a4", margin: (x: 20mm, y: 22mm), numbering: "1")

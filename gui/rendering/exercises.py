@@ -25,7 +25,7 @@ from quadrica.model.reports.writers.typst import PAPERS, Node, TypstDocument
 from .deck_pages import check_pdf_path, convert_slides
 lazy from .export import render_picture
 
-KEY_FIGURE_PAGE = replace(build_page("paper", (8.3, 7), "cm"), has_caption=False)
+KEY_FIGURE_PAGE = build_page("paper", (8.3, 7), "cm")
 SHEET_WIDTH, KEY_COLUMN_WIDTH = 43, 26
 """In em, as the template sets them."""
 MAX_TITLE_LENGTH = 100
@@ -55,10 +55,13 @@ def _convert_key(document: TypstDocument, scene: Scene, progress: Progress) -> N
     if len(scene.features) == 2 and (grid := build_sketch_grid(scene)):
         limits = ViewLimits(grid[0].low, grid[0].high, grid[1].low, grid[1].high)
         view = replace(view, axes=(0, 1), limits=limits)
+    # The caption says which plane is shown, and where a point with a missing feature is drawn.
+    has_caption = len(scene.features) > 2 or any(None in point for point in scene.points)
+    page = replace(KEY_FIGURE_PAGE, has_caption=has_caption)
     items = [
         *describe_givens(scene),
         *split_paragraphs(scene.question),
-        render_picture(replace(scene, view=view), KEY_FIGURE_PAGE, progress),
+        render_picture(replace(scene, view=view), page, progress),
         *describe_key(scene, progress),
     ]
     return {

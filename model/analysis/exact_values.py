@@ -48,10 +48,11 @@ class ExactValue:
     def __mul__(self, factor: Fraction) -> ExactValue:
         if not factor:
             return ExactValue()
+        logarithm = make_logarithm(self.log_argument, self.log_coefficient * factor)
         return ExactValue(
             self.rational * factor,
-            self.log_coefficient * factor,
-            self.log_argument,
+            logarithm.log_coefficient,
+            logarithm.log_argument,
             self.root_sign if factor > 0 else -self.root_sign,
             self.root_argument and self.root_argument * factor**2,
             self.radicand,

@@ -7,12 +7,13 @@ from ..document.scene import Scene
 from ..formatting import format_list
 from ..limits import check_limit
 from ..progress import Progress, ignore_progress
-from .blocks import Block, Math, Paragraph, Variable, make_heading, typeset_probability
+from .blocks import Block, Math, Paragraph, Variable, make_heading, typeset_number, typeset_probability
 from .operating_point import describe_operating_point
 from .performance import typeset_error, typeset_risk
 from .report import MAX_DETAILED_CLASSES
 from .slides import split_paragraphs
 from .working.coefficient_digits import use_coefficient_digits
+from .working.discriminant_terms import compute_threshold
 from .working.discriminants import describe_discriminants
 from .working.equations import (
     MAX_EXPANDED_FEATURES,
@@ -59,9 +60,14 @@ def describe_problem(scene: Scene) -> list[Block]:
 def list_default_questions(scene: Scene) -> list[Block]:
     """Return a question for each part of the key that can be found by hand."""
     questions = ["Write down the discriminant function of each class."]
-    if scene.rule.operating_point:
+    model, point = scene.classifier, scene.rule.operating_point
+    if point and point.criterion != "minimax" and scene.covariances.is_shared:
         questions.append("Find the threshold that meets the operating point.")
-    if len(scene.features) == 1:
+    elif scene.rule.has_threshold:  # it takes a numerical search
+        questions[0] += f" Take the threshold t = {typeset_number(compute_threshold(model))} as given."
+    if not model.get_pair_rule().has_quadric_boundaries:  # the boundaries have no closed form
+        questions.append("Write down the expected cost of each decision.")
+    elif len(scene.features) == 1:
         questions += [
             "Find the interval in which the rule makes each decision.",
             "Sketch prior × density for each class on the grid, and mark the intervals.",
@@ -70,7 +76,8 @@ def list_default_questions(scene: Scene) -> list[Block]:
         subject = "the classes" if len(scene.classes) == 2 else "each pair of classes"
         questions.append(f"Find the equation of the boundary between {subject}, and name its shape.")
     if len(scene.features) == 2:
-        questions.append("Sketch the means and the decision regions on the grid.")
+        shapes = "decision regions" if model.get_pair_rule().has_quadric_boundaries else "density contours"
+        questions.append(f"Sketch the means and the {shapes} on the grid.")
     if names := [format_point_name(scene, index) for index in range(len(scene.points))]:
         questions.append(
             f"Classify {format_list(names)}, and give the posterior probability of the decision."
@@ -109,7 +116,9 @@ def describe_key(scene: Scene, progress: Progress = ignore_progress) -> list[Blo
         blocks += describe_reject_region(model)
     for index in range(len(scene.points)):
         if index < MAX_WORKED_POINTS:
-            blocks += describe_solution(scene, index, has_matrices=index == 0)
+            blocks += describe_solution(
+                scene, index, has_matrices=index == 0 or None in scene.points[0] + scene.points[index]
+            )
         else:
             blocks.append(Paragraph(format_verdict(scene, index), "strong"))
     blocks += _describe_error(scene, progress)

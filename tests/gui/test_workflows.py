@@ -36,8 +36,9 @@ def test_typed_textbook_parabola_is_copied_as_latex(app):
     for card, typed in zip(app.window.classes_panel.cards, ("3\t6\tdiag(1/2, 2)\n", "3\t-2\t2I\n")):
         app.click_cell(card.mean)
         app.type_text(typed)
-    assert "parabola\nx2 = 3.514 − 1.125·x1 + 0.1875·x1²" in app.read_report(
-        app.window.boundaries_panel.report
+    assert (
+        "parabola\nx₂ = (3/16)x₁² − (9/8)x₁ + 59/16 − (1/4) ln 2\nx2 = 3.514 − 1.125·x1 + 0.1875·x1²"
+        in app.read_report(app.window.boundaries_panel.report)
     )
     app.trigger_menu("Edit", "Copy as", "Equations as LaTeX")
     assert r"x_{2} = 3.514 - 1.125\,x_{1} + 0.1875\,x_{1}^{2}" in QApplication.clipboard().text()

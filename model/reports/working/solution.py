@@ -166,7 +166,9 @@ def describe_solution(
             )
         )
         distance_rows.append(_typeset_row(f"D², {kind} Σ", rule_squared))
-        matrix_rows += list_exact_rows(inverse, rule_exact, lambda score: score.covariance.inverse)
+        matrix_rows += list_exact_rows(
+            f"{kind} {inverse}", rule_exact, lambda score: score.covariance.inverse
+        )
         distance_rows += list_exact_distances("D²", rule_exact, x)
     blocks: list[Block] = [
         Paragraph(format_verdict(scene, index, brief, result), "verdict"),
@@ -232,6 +234,10 @@ def _format_criterion(result: PointResult) -> str:
         posterior = f"The largest posterior is {typeset_probability(result.posteriors.max())}"
     else:
         posterior = f"Its posterior is {typeset_probability(result.posteriors[result.actions[0]])}"
+        if spec.family.uses_priors and _has_other_matrices(model, build_discriminant(model)):
+            scores = spec.family.build_scores(model.classes).evaluate(result.x[:, None])[:, 0]
+            own = np.exp(scores[result.actions[0]] - np.logaddexp.reduce(scores))
+            posterior += f" under the classes' own Σ, and {typeset_probability(own)} under this rule's"
     return f"{RULE_TITLES[model.rule]} rule{criterion}. {posterior}."
 
 
@@ -277,7 +283,11 @@ def _describe_decision(result: PointResult, columns: list[int], squared: Floats)
     model, spec, action, names = result.model, result.model.spec, result.actions[0], result.model.action_names
     scores = spec.family.build_scores(model.classes)
     constraint = spec.family.constraint
-    suffix = "" if constraint in (None, FULL) else f" with the {constraint.formula}"
+    suffix = (
+        ""
+        if constraint is None or constraint == FULL
+        else f" with the {'shared' if constraint.shared else 'diagonal'} Σ"
+    )
     if spec.has_threshold:
         positive, negative = spec.positive_index, 1 - spec.positive_index
         unweighted = replace(scores, log_weights=np.zeros(2)).evaluate(result.x[:, None])[:, 0]
@@ -288,7 +298,7 @@ def _describe_decision(result: PointResult, columns: list[int], squared: Floats)
         comparison = Math(f"Λ = {typeset_number(ratio)} {relation} t = {typeset_number(threshold)}")
         return [
             Paragraph(
-                (f"The {subject}{suffix} of {names[positive]} to {names[negative]} is ", comparison, ".")
+                (f"The {subject} of {names[positive]} to {names[negative]}{suffix} is ", comparison, ".")
             )
         ]
     blocks: list[Block] = []
@@ -325,7 +335,8 @@ def _format_other_decisions(result: PointResult) -> Iterator[str]:
         if model.rule != name == representative:
             action, *tied = model.get_rule(name).list_optimal_actions(result.x[None])[0]
             decision = "rejects it" if action == len(model.names) else f"decides {model.names[action]}"
-            yield f"{RULE_TITLES[name]} {decision}{' (a tie)' if tied else ''}."
+            threshold = ", with its own threshold for this criterion," if model.spec.operating_point else ""
+            yield f"{RULE_TITLES[name]}{threshold} {decision}{' (a tie)' if tied else ''}."
 
 
 def _describe_outlier(result: PointResult, squared: Floats) -> list[Block]:

@@ -15,11 +15,11 @@ _FIRST_PLACEHOLDER = 0xF0000
 """This private-use code point stands for the first name, the next for the second, and so on."""
 _TOKEN = re.compile(
     rf"[0-9]+(?:\.[0-9]+)?(?:e[−+-]?[0-9]+)?|[{_SUPERSCRIPTS}]+|[{_SUBSCRIPTS}]+|_[A-Za-z0-9]+"
-    r"|[A-Za-z][a-z]{2,}|ln|\b(?:or|if|of|at)\b|\|[^\s|()]+\||.[\u0302\u0304]?",
+    r"|[A-Za-z][a-z]{2,}|ln|\b(?:or|if|of|at)\b|\|[^\s|()]+\||‖[^‖]+‖|.[\u0302\u0304]?",
     re.DOTALL,
 )
 _FUNCTIONS = frozenset({"ln", "log", "exp", "max", "min", "det", "sum"})
-BRACKETS = frozendict({"(": ")", "[": "]", "|": "|"})
+BRACKETS = frozendict({"(": ")", "[": "]", "|": "|", "‖": "‖"})
 
 type Row = tuple[Node, ...]
 
@@ -78,8 +78,8 @@ def _parse_token(token: str) -> Node:
         return _SPACE
     if ord(token[0]) >= _FIRST_PLACEHOLDER:
         return Node("name", str(ord(token[0]) - _FIRST_PLACEHOLDER))
-    if token[0] == "|" and len(token) > 2:
-        return Node("group", "|", (parse_formula(token[1:-1]),))
+    if token[0] in "|‖" and len(token) > 2:
+        return Node("group", token[0], (parse_formula(token[1:-1]),))
     if len(token) > 1 and token.isalpha():
         return Node("function" if token in _FUNCTIONS else "word", token)
     return Node("letter" if token[0].isalpha() else "operator", token)

@@ -33,8 +33,8 @@ def shrink_fractions(source: str) -> str:
 def _format_node(node: Node) -> str:
     text, rows = node.text, [_format_row(row) or '""' for row in node.rows]
     match node.kind:
-        case "group" if text == "|":
-            return f"abs({rows[0]})"
+        case "group" if text in "|‖":
+            return f"{'abs' if text == '|' else 'norm'}({rows[0]})"
         case "group":
             source = f"{_escape_character(text)} {rows[0]} {_escape_character(BRACKETS[text])}"
             return f"lr({source})" if "frac(" in source else source

@@ -104,7 +104,7 @@ def test_a_class_of_one_row_can_share_a_matrix():
         (A, [0] * 4, "at least 2"),
         (A, [0, 1, np.nan, 1], "missing label"),
         (A, np.array([0, 1, np.nan, 1]), "missing label"),
-        ([[np.nan]] * 2, [0, 1], "not finite"),
+        ([[np.nan]] * 2, [0, 1], "missing values"),
         (np.eye(70), np.arange(70), "limit of 64"),
     ],
 )

@@ -14,7 +14,7 @@ from quadrica.model.geometry.conics import compute_boundary
 from quadrica.model.geometry.thresholds import find_thresholds
 from quadrica.model.io.scenes.scene_file import parse_scene
 from quadrica.model.metrics.bounds import compute_error_bounds
-from quadrica.model.rules.families import RULE_TITLES
+from quadrica.model.rules.families import list_rule_names
 
 REFERENCE = json.loads((DATA_DIRECTORY / "reference.json").read_text("utf-8"))
 
@@ -95,7 +95,7 @@ def test_the_two_methods_for_a_plane_agree_within_their_uncertainties(seed):
 
 def test_each_rule_has_its_own_error():
     model = build_classifier([[0, 0], [4, 0]], [I2, 9 * I2])
-    assert [model.error(rule).value for rule in RULE_TITLES] == approx(
+    assert [model.error(rule).value for rule in ("bayes", "linear", "mahalanobis", "euclidean")] == approx(
         [0.085711, 0.137621, 0.204952, 0.137621], abs=1e-6
     )
 
@@ -143,7 +143,7 @@ def test_padding_and_rotating_keeps_the_error(classes):
     flat, turn = draw_classifier(8, classes), stats.ortho_group.rvs(6, random_state=1)
     covariances = [turn @ linalg.block_diag(item, np.eye(4)) @ turn.T for item in flat.covariances]
     padded = build_classifier(np.pad(flat.means, ((0, 0), (0, 4))) @ turn.T, covariances, flat.priors)
-    for rule in RULE_TITLES:
+    for rule in set(list_rule_names(classes)) - {"naive-bayes"}:  # which depends on the axes
         rate = padded.error(rule)
         assert rate.uncertainty <= (3e-4 if rate.is_sampled else 1e-7)
         assert rate.value == approx(
@@ -175,7 +175,9 @@ def test_the_bayes_rule_survives_an_affine_map(seed):
 def test_no_rule_has_less_risk_than_bayes(seed):
     costs = np.random.default_rng(seed).uniform(0.5, 4, (3, 3)) * (1 - np.eye(3)) if seed % 4 == 0 else None
     model = draw_classifier(seed, costs=costs)
-    assert min(model.error(rule).risk for rule in RULE_TITLES) >= model.error().risk - 1e-7
+    assert (
+        min(model.error(rule).risk for rule in list_rule_names(len(model.names))) >= model.error().risk - 1e-7
+    )
 
 
 @pytest.mark.parametrize("seed", range(8))

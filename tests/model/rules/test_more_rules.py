@@ -94,3 +94,10 @@ def test_scene_with_a_new_rule_is_saved_in_format_3(tmp_path):
     quadrica.save_scene(MODEL.replace(rule="fisher"), path := tmp_path / "scene.json")
     assert json.loads(path.read_text())["format"] == 3
     assert quadrica.load_scene(path).rule.name == "fisher"
+
+
+def test_solution_states_the_posterior_under_the_diagonal_matrices():
+    point = [0.5, 0, 0.2]
+    weights = MODEL.priors * [stats.norm(mean, 1).pdf(point).prod() for mean in MODEL.means]
+    report = quadrica.build_report(quadrica.make_scene(MODEL, [point]), rule="naive-bayes")
+    assert f"{weights.max() / weights.sum():.4f} under this rule's" in " ".join(str(report).split())

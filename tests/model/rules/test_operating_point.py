@@ -233,7 +233,7 @@ def test_the_edges_of_a_two_class_reject_region_have_equations():
         describe_reject_region(build_classifier([[-1, 0], [1, 0]], priors=[0.75, 0.25], reject_cost=0.25))
     )
     assert "ω1 | reject: line\nx1 = 0\n" in text
-    assert f"reject | ω2: line\nx1 = {math.log(3):.4f}\nDecide ω2 where x1 >" in text
+    assert f"reject | ω2: line\nx₁ = ln 3\nx1 = {math.log(3):.4f}\nDecide ω2 where x1 >" in text
 
 
 def test_the_whitening_matrix_is_the_eigenvectors_over_the_root_eigenvalues():

@@ -33,6 +33,7 @@ def read_within_margins(pages):
         ("Σᵢ⁻¹", "Σ_(i)^(− 1)"),
         ("1.5e−12", "1.5 times 10^(−12)"),
         ("2·3", "2 dot.op 3"),
+        ("‖x−μ‖²/(2σ)", "dfrac(norm(x − μ)^(2), 2 σ)"),
     ],
 )
 def test_formula_has_the_expected_structure(formula, expected):
