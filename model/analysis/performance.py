@@ -20,9 +20,10 @@ class Performance:
     bounds: tuple[ErrorBounds, ...] = ()
 
 
-def find_coinciding_rules(model: Classifier) -> dict[str, str]:
+def find_coinciding_rules(model: Classifier, omitted: tuple[str, ...] = ()) -> dict[str, str]:
     """Map each rule that applies, the classifier's own first, to the first one with the same parameters."""
-    names = sorted(list_rule_names(len(model.names)), key=lambda name: name != model.rule)
+    others = [name for name in list_rule_names(len(model.names)) if name not in (model.rule, *omitted)]
+    names = [model.rule, *others]
     return {
         name: next(
             (other for other in names[:index] if model.get_rule(other).is_equivalent(model.get_rule(name))),

@@ -25,6 +25,7 @@ QUADRICA = ("-m", "quadrica.main")
 EXECUTE = "import os, sys; os.execv(sys.argv[1], sys.argv[1:])"
 FIRST_FRAME = """
 import os
+from quadrica.gui.rendering.application import get_application
 get_application()
 from quadrica.gui.plot.canvas import Canvas
 from quadrica.main import main

@@ -49,6 +49,7 @@ from .exact_solution import (
     list_exact_rows,
 )
 
+MAX_BRIEF_FACTORED_ENTRIES = 100_000
 MAX_BRIEF_COLUMNS = 6
 
 
@@ -221,7 +222,7 @@ def describe_solution(
         *describe_exact_posteriors(exact, result),
         make_heading("6. The decision, and other rules"),
         *_describe_decision(result, columns, rule_squared),
-        *map(Paragraph, _format_other_decisions(result)),
+        *map(Paragraph, _format_other_decisions(result, brief)),
     ]
 
 
@@ -329,9 +330,11 @@ def _describe_decision(result: PointResult, columns: list[int], squared: Floats)
     return [*blocks, Paragraph(f"{names[action]} beats {names[second]} by {amount} in {quantity}{suffix}.")]
 
 
-def _format_other_decisions(result: PointResult) -> Iterator[str]:
+def _format_other_decisions(result: PointResult, brief: bool) -> Iterator[str]:
     model = result.model
-    for name, representative in find_coinciding_rules(model).items():
+    # Naive Bayes factors a new matrix for each class, which would stall the window.
+    is_slow = brief and len(model.names) * len(model.features) ** 2 > MAX_BRIEF_FACTORED_ENTRIES
+    for name, representative in find_coinciding_rules(model, ("naive-bayes",) if is_slow else ()).items():
         if model.rule != name == representative:
             action, *tied = model.get_rule(name).list_optimal_actions(result.x[None])[0]
             decision = "rejects it" if action == len(model.names) else f"decides {model.names[action]}"
