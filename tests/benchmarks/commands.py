@@ -127,7 +127,7 @@ def _benchmark_table_commands(directory):
             measure_process(*QUADRICA, "fit", small, "-o", scene)
         actual, reference = _compare_commands(
             (*QUADRICA, "classify", scene, path, "-o", out),
-            ("-c", peers.CLASSIFY, small, path, out),
+            ("-c", peers.CLASSIFY, small, path, directory / "peer.csv"),
             rounds=1 if rows == 10**6 else 3,
         )
         print_row(f"`classify`, {rows:,} rows", actual[0], peer, reference[0], faster=2)
