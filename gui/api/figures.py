@@ -45,7 +45,7 @@ class SceneFigure:
         names = " and ".join(filter(None, (view.plot, view.beside)))
         return f"<Figure: {names}, {self._page.width}×{self._page.height} pixels>"
 
-    def _encode(self, file_format: str) -> bytes:
+    def _encode_figure(self, file_format: str) -> bytes:
         with use_qt():
             if file_format not in self._contents:
                 style = self._page.get_style(is_vector=file_format != "png")
@@ -56,13 +56,13 @@ class SceneFigure:
     def save(self, path: FilePath) -> None:
         """Write the figure to `path`, whose extension is .png, .svg or .pdf."""
         target = convert_path(path, "path")
-        content = self._encode(get_file_format(target))
+        content = self._encode_figure(get_file_format(target))
         check_output_path(target, [], "figure", is_figure_content)
         with open_atomic(target) as file:
             file.write(content)
 
     def _repr_png_(self) -> bytes:
-        return self._encode("png")
+        return self._encode_figure("png")
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, bytes], dict[str, dict[str, int]]]:
         """Add a display width, so that a high resolution makes the image sharper and not larger."""

@@ -113,7 +113,7 @@ class ImportDialog(QDialog):
         self.group = make_group_box(lambda index: self._assign_column(index, group=index))
         self.gaps = make_gaps_box(lambda policy: self._set_options(missing=policy))
         cases = [(None, "First that works"), *((case, case.title) for case in CASES)]
-        self.case = ComboBox("Case", cases, lambda _: self._fit())
+        self.case = ComboBox("Case", cases, lambda _: self._fit_table())
         form = QFormLayout()
         for title, widget in (
             ("Sheet", self.sheet),
@@ -138,11 +138,11 @@ class ImportDialog(QDialog):
         self.missing_values.setAccessibleName("Missing-value codes")
         self.missing_values.setToolTip("Codes for a missing value, such as -1,unknown; or none")
         self.missing_values.editingFinished.connect(self._set_missing_values)
-        self.divisor = ComboBox("Divisor", zip(DIVISORS, ("n − 1", "n")), lambda _: self._fit())
+        self.divisor = ComboBox("Divisor", zip(DIVISORS, ("n − 1", "n")), lambda _: self._fit_table())
         self.shrinkage = QDoubleSpinBox(maximum=1, singleStep=0.05, decimals=3)
         self.shrinkage.setKeyboardTracking(False)
         self.shrinkage.setAccessibleName("Shrinkage")
-        self.shrinkage.valueChanged.connect(self._fit)
+        self.shrinkage.valueChanged.connect(self._fit_table)
         form = QFormLayout()
         form.setContentsMargins(0, 0, 0, 0)
         for title, widget in (
@@ -170,7 +170,7 @@ class ImportDialog(QDialog):
         self.features.clear()
         self.features.addItems(self.table.names)
         self.stepwise.setVisible(len(self.table.names) > MAX_FEATURES)  # otherwise the Data tab offers it
-        self._fit()
+        self._fit_table()
 
     def _reread(self, **changes: Any) -> None:
         """Read the table with `changes` to its ReadOptions. The choice of columns is kept if they remain."""
@@ -189,7 +189,7 @@ class ImportDialog(QDialog):
 
     def _set_options(self, **changes: Any) -> None:
         self._options = replace(self._options, **changes)
-        self._fit()
+        self._fit_table()
 
     def _assign_column(self, index: int | None, **role: Any) -> None:
         """Apply `role` to the options, after taking any other role from column `index`."""
@@ -240,13 +240,13 @@ class ImportDialog(QDialog):
                     self.case.set_value(parse_case(settings["case"]))
                 with QSignalBlocker(self.shrinkage):
                     self.shrinkage.setValue(settings.get("shrinkage", self.shrinkage.value()))
-                self._fit()
+                self._fit_table()
                 if self.scene and self.prepared and not self.prepared.close_calls:
                     self.accept()
             case _:
                 self._reread(**settings)
 
-    def _fit(self) -> None:
+    def _fit_table(self) -> None:
         table, options, case = self.table, self._options, cast(Case | None, self.case.value)
         estimator = Estimator(str(self.divisor.value), self.shrinkage.value())
         automatic = frozenset(["features"] if options.is_stepwise else [])

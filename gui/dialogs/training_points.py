@@ -33,10 +33,14 @@ class TrainingPointsDialog(QDialog):
         self.scene: Scene | None = None
         self.editor = QPlainTextEdit(tabChangesFocus=True, placeholderText=PLACEHOLDER)
         self.editor.setAccessibleName("Training points")
-        self.case_box = ComboBox("Case", [(case.name, case.title) for case in CASES], lambda _: self._fit())
+        self.case_box = ComboBox(
+            "Case", [(case.name, case.title) for case in CASES], lambda _: self._fit_points()
+        )
         self.case_box.set_value(FULL.name)
         self.divisor_box = ComboBox(
-            "Divisor", [(divisor, divisor.replace("-", " − ")) for divisor in DIVISORS], lambda _: self._fit()
+            "Divisor",
+            [(divisor, divisor.replace("-", " − ")) for divisor in DIVISORS],
+            lambda _: self._fit_points(),
         )
         self.class_count = SpinBox("Classes side by side", 1, MAX_CLASSES, 1)
         self.class_count.setSpecialValueText("by headings")
@@ -65,9 +69,9 @@ class TrainingPointsDialog(QDialog):
             )
         )
         self.resize(em_to_pixels(self, 54), em_to_pixels(self, 30))
-        self.editor.textChanged.connect(self._fit)
-        self.class_count.valueChanged.connect(self._fit)
-        self._fit()
+        self.editor.textChanged.connect(self._fit_points)
+        self.class_count.valueChanged.connect(self._fit_points)
+        self._fit_points()
 
     def reset_for_scene(self, scene: Scene) -> None:
         """Restore the empty dialog, unless the newly opened `scene` is the fit of its text."""
@@ -81,7 +85,7 @@ class TrainingPointsDialog(QDialog):
         super().showEvent(event)
         self.editor.setFocus()
 
-    def _fit(self) -> None:
+    def _fit_points(self) -> None:
         self.scene, message, text = None, "", self.editor.toPlainText()
         try:
             if text.strip():

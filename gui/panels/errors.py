@@ -10,10 +10,8 @@ from quadrica.model.analysis.performance import iterate_performance
 from quadrica.model.analysis.results import Results
 from quadrica.model.progress import Progress
 from quadrica.model.reports.blocks import Block
-from quadrica.model.reports.estimation import describe_estimate
 from quadrica.model.reports.performance import describe_performance
-from quadrica.model.reports.study.data_errors import describe_data_errors
-from quadrica.model.reports.study.held_out import describe_held_out_rows
+from quadrica.model.reports.report import describe_estimate_errors
 from quadrica.model.reports.working.error_steps import describe_error_working
 from quadrica.model.rules.families import RULE_TITLES
 
@@ -84,10 +82,7 @@ class ErrorsPanel(QWidget):
 
         def compute_blocks(progress: Progress) -> Iterator[list[Block]]:
             update_time = time.perf_counter()
-            results = Results(scene, progress)
-            blocks = describe_held_out_rows(results)
-            blocks += describe_data_errors(results) if scene.is_estimate else []
-            blocks += describe_estimate(results)
+            blocks = describe_estimate_errors(Results(scene, progress))
             if is_folded:
                 yield blocks
                 return

@@ -67,9 +67,9 @@ class ArtistConverter:
                 case Text():
                     yield self._convert_text(artist)
                 case Group(children, offset):
-                    yield from self._translate(offset).convert_artists(children)
+                    yield from self._translate_origin(offset).convert_artists(children)
 
-    def _translate(self, offset: tuple[float, float]) -> ArtistConverter:
+    def _translate_origin(self, offset: tuple[float, float]) -> ArtistConverter:
         return replace(self, transform_pixels=lambda pixels: self.transform_pixels(pixels + offset))
 
     def _convert_image(self, artist: Image) -> AxesImage:

@@ -28,7 +28,7 @@ class _ProgressLine:
     def set_fraction(self, fraction: float) -> None:
         self._fraction, self._report_time = fraction, time.monotonic()
 
-    def _write(self, text: str) -> None:
+    def _write_text(self, text: str) -> None:
         with suppress(OSError):  # a lost terminal must not abort the command
             self._stream.write(f"\r{text:<{self._width}}\r")
             self._stream.flush()
@@ -37,7 +37,7 @@ class _ProgressLine:
     def erase(self) -> None:
         """Blank the line. The caller holds `lock`."""
         if self._width:
-            self._write("")
+            self._write_text("")
 
     def refresh_until_stopped(self) -> None:
         timeout = DELAY_SECONDS
@@ -48,7 +48,7 @@ class _ProgressLine:
                 text += f", {self._fraction:.0%} of this step"
             with self.lock:
                 if not self.stop_event.is_set():
-                    self._write(text)
+                    self._write_text(text)
 
 
 _line = ContextVar[_ProgressLine | None]("progress_line", default=None)

@@ -65,11 +65,14 @@ class Fit:
     def rename_column(self, old_name: str, new_name: str) -> Fit:
         """Return this record with the column `old_name` called `new_name`."""
 
-        def rename[T](items: Iterable[tuple[str, T]]) -> tuple[tuple[str, T], ...]:
+        def rename_keys[T](items: Iterable[tuple[str, T]]) -> tuple[tuple[str, T], ...]:
             return tuple((new_name if name == old_name else name, value) for name, value in items)
 
-        encodings, fills = frozendict(rename(self.encodings.items())), frozendict(rename(self.fills.items()))
-        return replace(self, encodings=encodings, fills=fills, stepwise=rename(self.stepwise))
+        encodings, fills = (
+            frozendict(rename_keys(self.encodings.items())),
+            frozendict(rename_keys(self.fills.items())),
+        )
+        return replace(self, encodings=encodings, fills=fills, stepwise=rename_keys(self.stepwise))
 
     def get_encoding(self, feature: str) -> Encoding:
         """Return the source of `feature` in a table."""

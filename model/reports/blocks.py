@@ -63,6 +63,7 @@ class TableBlock:
 
 
 Block = Paragraph | TableBlock
+SUBSCRIPT_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 MAX_BRIEF_ORDER = 4
 """A panel shows matrices up to this order; copies and reports show all."""
 

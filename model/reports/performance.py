@@ -102,6 +102,11 @@ def _describe_bounds(performance: Performance, brief: bool) -> list[Block]:
 
 def describe_performance(performance: Performance, brief: bool = False) -> list[Block]:
     """Return the integrated errors of all rules."""
+    return [*describe_rule_error(performance), *describe_comparisons(performance, brief)]
+
+
+def describe_rule_error(performance: Performance) -> list[Block]:
+    """Return the integrated error of the classifier's own rule, with its method and accuracy."""
     model, is_estimate = performance.model, performance.model.is_estimate
     rate, has_costs = performance.rates[model.rule], model.spec.has_costs
     values: list[str] = [typeset_error(rate)]
@@ -115,10 +120,18 @@ def describe_performance(performance: Performance, brief: bool = False) -> list[
         basis = "if the fitted Gaussians were exact. It does not estimate the error on new rows"
     else:
         title, basis = Paragraph(("True error ", *values), "verdict"), "with the classes as the truth"
-    blocks: list[Block] = [
+    return [
         title,
         Paragraph(f"{RULE_TITLES[model.rule]} rule, {criterion}{basis}.", "muted"),
         Paragraph(f"Method: {rate.method}. {_format_accuracy(rate, has_costs)}.", "muted"),
+    ]
+
+
+def describe_comparisons(performance: Performance, brief: bool = False) -> list[Block]:
+    """Return the table of rules, the operating point, the confusion matrix and the bounds."""
+    model = performance.model
+    rate, has_costs = performance.rates[model.rule], model.spec.has_costs
+    blocks: list[Block] = [
         make_integral_heading("Does a simpler rule do?", model),
         *_describe_rules(performance),
     ]

@@ -83,12 +83,19 @@ def describe_working(scene: Scene) -> list[Block]:
     return [*describe_estimation_steps(scene), *describe_details(scene.classifier, pairs)]
 
 
-def describe_errors(results: Results) -> list[Block]:
-    """Return the integrated errors, after those counted on the rows if the classes were fitted to them."""
+def describe_estimate_errors(results: Results) -> list[Block]:
+    """Return the errors on the test set, on the rows of a fit, and of the estimate from a sample."""
     return [
         *describe_held_out_rows(results),
         *(describe_data_errors(results) if results.scene.is_estimate else []),
         *describe_estimate(results),
+    ]
+
+
+def describe_errors(results: Results) -> list[Block]:
+    """Return the integrated errors, after those counted on the rows if the classes were fitted to them."""
+    return [
+        *describe_estimate_errors(results),
         *describe_performance(results.performance),
         *describe_error_working(results.scene),
     ]

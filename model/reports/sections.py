@@ -2,23 +2,21 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 
 from ..analysis.results import Results
 from ..document.assumed_covariance import check_covariance_known
 from ..errors import InputError
 from ..validation import parse_keyword
-from .blocks import Block, Paragraph
-from .estimation import describe_estimate, describe_estimation_steps
-from .performance import describe_performance
+from .blocks import Block
+from .estimation import describe_estimation_steps
+from .performance import describe_comparisons, describe_rule_error
 from .report import (
     describe_details,
+    describe_estimate_errors,
     describe_pair_boundaries,
     describe_point_solutions,
     describe_scene_discriminants,
 )
-from .study.data_errors import describe_data_errors
-from .study.held_out import describe_held_out_rows
 from .working.discriminants import describe_parameters
 from .working.error_steps import describe_error_working
 
@@ -32,19 +30,10 @@ class Section:
     requirement: str = ""
 
 
-def _split_performance(results: Results) -> tuple[list[Block], list[Block]]:
-    """Return the blocks on the error of the scene's rule, and those from the next heading on."""
-    title, *others = describe_performance(results.performance)
-    text = list(takewhile(lambda block: isinstance(block, Paragraph) and block.tone != "heading", others))
-    return [title, *text], others[len(text) :]
-
-
 def _describe_error(results: Results) -> list[Block]:
     return [
-        *describe_held_out_rows(results),
-        *(describe_data_errors(results) if results.scene.is_estimate else []),
-        *describe_estimate(results),
-        *_split_performance(results)[0],
+        *describe_estimate_errors(results),
+        *describe_rule_error(results.performance),
         *describe_error_working(results.scene),
     ]
 
@@ -65,7 +54,9 @@ SECTIONS = frozendict(
         lambda results: describe_details(results.model, results.pairs),
     ),
     error=Section("Error and risk", _describe_error),
-    performance=Section("Other rules, confusion and bounds", lambda results: _split_performance(results)[1]),
+    performance=Section(
+        "Other rules, confusion and bounds", lambda results: describe_comparisons(results.performance)
+    ),
     solution=Section("Test points, step by step", describe_point_solutions, "a test point, as from --point"),
 )
 

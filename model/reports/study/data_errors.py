@@ -21,12 +21,12 @@ def get_validation_name(scene: Scene) -> str:
     return "leave-one-group-out" if has_groups(scene) else "leave-one-out"
 
 
-def describe_class_rates(results: Results, *, has_areas: bool = True) -> list[Block]:
+def describe_class_rates(results: Results) -> list[Block]:
     """Return `describe_rates` for the cross-validation, if there is one."""
     if not (counts := results.held_out_counts):
         return []
     name = get_validation_name(results.scene).capitalize()
-    return describe_rates(results.scene, counts, name, results.held_out_rocs if has_areas else {})
+    return describe_rates(results.scene, counts, name, results.held_out_rocs)
 
 
 def _describe_groups(scene: Scene) -> list[Block]:
@@ -48,7 +48,7 @@ def _describe_singular_rows(results: Results) -> list[Block]:
     return [Paragraph(text, "warning")]
 
 
-def format_training_error(results: Results) -> str:
+def _format_training_error(results: Results) -> str:
     """Return the training error, and why it is not the one to quote."""
     counts = results.training_counts
     wrong = f"{counts.error_count:,} of {int(counts.totals.sum()):,}"
@@ -90,7 +90,7 @@ def describe_confusions(results: Results, *, is_full: bool = True) -> list[Block
             make_heading("Training confusion"),
             tabulate_counts(results.model, results.validation.training),
         ]
-    return [*blocks, Paragraph(format_training_error(results), "muted")]
+    return [*blocks, Paragraph(_format_training_error(results), "muted")]
 
 
 def describe_data_errors(results: Results, *, is_full: bool = True) -> list[Block]:

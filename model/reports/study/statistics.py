@@ -34,7 +34,7 @@ def format_p_value(value: float) -> str:
     return f"p {'' if value < 0.001 else '= '}{typeset_p_value(value)}"
 
 
-def _tabulate(header: Sequence[str], names: Iterable[str], *columns: Iterable[Cell]) -> TableBlock:
+def _tabulate_columns(header: Sequence[str], names: Iterable[str], *columns: Iterable[Cell]) -> TableBlock:
     return TableBlock([list(header), *map(list, zip(names, *columns))])
 
 
@@ -52,7 +52,10 @@ def _tabulate_functions(
     """Return `values` (m, len(names)) with a column for each canonical function."""
     prefix = "Function" if len(values) <= 3 else "Fn"
     header = [noun, *(f"{prefix} {number}" for number in range(1, len(values) + 1))]
-    return [make_heading(title), _tabulate(header, names, *(map(typeset, row) for row in values.tolist()))]
+    return [
+        make_heading(title),
+        _tabulate_columns(header, names, *(map(typeset, row) for row in values.tolist())),
+    ]
 
 
 def _tabulate_coefficients(features: Sequence[str], analysis: CanonicalAnalysis) -> list[Block]:
@@ -63,7 +66,7 @@ def _tabulate_coefficients(features: Sequence[str], analysis: CanonicalAnalysis)
             [*map(_typeset_decimals, values[0]), ""]
             for values in (analysis.standardised_coefficients, analysis.structure)
         )
-        table = _tabulate(
+        table = _tabulate_columns(
             ["Feature", "Standardised", "Structure", "Raw"], names, *scaled, map(typeset_number, raw[0])
         )
         return [make_heading("Coefficients and structure matrix"), table]
@@ -132,16 +135,16 @@ def describe_feature_tests(results: Results) -> list[Block]:
         ),
         *_qualify_p_values(scene),
         *describe_separating_features(results),
-        _tabulate(
+        _tabulate_columns(
             ["Feature", "F({}, {})".format(*tests.degrees_of_freedom), "p"],
             scene.features,
             map(typeset_number, tests.f_values),
             map(typeset_p_value, tests.p_values),
         ),
         make_heading("Class means"),
-        _tabulate(["Feature", *scene.names], scene.features, *zip(*means)),
+        _tabulate_columns(["Feature", *scene.names], scene.features, *zip(*means)),
         make_heading("Class standard deviations"),
-        _tabulate(["Feature", *scene.names], scene.features, *zip(*deviations)),
+        _tabulate_columns(["Feature", *scene.names], scene.features, *zip(*deviations)),
     ]
     if (stepwise := scene.fit.stepwise) and scene.rows:
         rows: list[list[Cell]] = [
@@ -187,7 +190,7 @@ def describe_canonical_analysis(results: Results) -> list[Block]:
             f"Significant functions (p ≤ {SIGNIFICANCE_LEVEL}): {significant_count} of {len(numbers)}."
         ),
         *_qualify_p_values(scene),
-        _tabulate(
+        _tabulate_columns(
             ["Function", "Eigenvalue", "Share", "Correlation"],
             numbers,
             map(typeset_number, analysis.eigenvalues),
@@ -195,7 +198,7 @@ def describe_canonical_analysis(results: Results) -> list[Block]:
             map(typeset_number, analysis.correlations),
         ),
         make_heading("Wilks' tests"),
-        _tabulate(
+        _tabulate_columns(
             ["From function", "Λ", "χ²", "df", "p"],
             numbers,
             map(typeset_number, analysis.wilks_lambda),
@@ -272,7 +275,7 @@ def describe_assumptions(results: Results) -> list[Block]:
         *blocks,
         make_heading("Gaussian classes? Mahalanobis distances"),
         Paragraph(format_distance_verdict(results)),
-        _tabulate(
+        _tabulate_columns(
             ["Class", f"Beyond χ² {1 - TAIL_PROBABILITY:.0%}", "Expected", "p"],
             (scene.names[item.class_index] for item in quantiles),
             (f"{item.tail_count:,}" for item in quantiles),

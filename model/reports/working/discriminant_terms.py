@@ -11,9 +11,8 @@ from ...rules.compiler import build_policy
 from ...stats.cases import Case
 from ...stats.rounding import remove_rounding_noise, sum_terms
 from ...stats.scores import GaussianScores
-from ..blocks import Block, Math, Paragraph, typeset_number
+from ..blocks import SUBSCRIPT_DIGITS, Block, Math, Paragraph, typeset_number
 
-_SUBSCRIPT_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _WEIGHT_FORMULAS = frozendict({"ln P": " + ln Pᵢ", "ln λ": " + ln λᵢ", "−t": " − tᵢ"})
 
 
@@ -41,7 +40,7 @@ class Discriminant:
 
 def format_subscript(class_index: int) -> str:
     """Return the number of class `class_index`, counted from 1, as a subscript."""
-    return str(class_index + 1).translate(_SUBSCRIPT_DIGITS)
+    return str(class_index + 1).translate(SUBSCRIPT_DIGITS)
 
 
 def compute_threshold(model: Classifier) -> float:

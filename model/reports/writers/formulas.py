@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from ..blocks import Variable
+from ..blocks import SUBSCRIPT_DIGITS, Variable
 
 _SUPERSCRIPTS, _SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿⁱᵀ", "₀₁₂₃₄₅₆₇₈₉₋₊ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
-_TO_SUBSCRIPTS = str.maketrans("0123456789", _SUBSCRIPTS[:10])
 _FIRST_PLACEHOLDER = 0xF0000
 """This private-use code point stands for the first name, the next for the second, and so on."""
 _TOKEN = re.compile(
@@ -162,7 +161,7 @@ def _arrange_nodes(nodes: list[Node]) -> Row:
 @lru_cache(maxsize=4096)
 def parse_formula(formula: str) -> Row:
     """Return the nodes of the `Math` text `formula`."""
-    formula = re.sub("(?<=ω)[0-9]+", lambda match: match[0].translate(_TO_SUBSCRIPTS), formula)
+    formula = re.sub("(?<=ω)[0-9]+", lambda match: match[0].translate(SUBSCRIPT_DIGITS), formula)
     return _arrange_nodes(_parse_nodes(iter(_TOKEN.findall(formula)))[0])
 
 
@@ -176,7 +175,7 @@ def join_parts(parts: Iterable[str]) -> tuple[str, list[str]]:
         if not isinstance(part, Variable):
             formula += part
         elif re.fullmatch("[A-Za-z][0-9]*", part):
-            formula += part.translate(_TO_SUBSCRIPTS)
+            formula += part.translate(SUBSCRIPT_DIGITS)
         else:
             formula += chr(_FIRST_PLACEHOLDER + len(names))
             names.append(str(part))
