@@ -40,7 +40,7 @@ lazy from quadrica.model.commands import (
     report,
 )
 lazy from quadrica.model.io.scenes.decks import load_deck
-lazy from quadrica.model.plots.lecture import build_lecture
+lazy from quadrica.model.plots.lecture import build_lecture, copy_lecture
 lazy from quadrica.model.plots.registry import PLOT_TYPES
 lazy from quadrica.model.plotting.page import PRESETS
 lazy from quadrica.model.shell_quoting import quote_argument
@@ -58,7 +58,7 @@ COMMANDS: frozendict[str, Callable[[Namespace], None]] = frozendict(
             lambda *items: export_handout(*items),
             lambda *items: export_exercises(*items),
         ),
-        "present": lambda arguments: _present_deck(arguments.directory),
+        "present": lambda arguments: _present_deck(arguments.directory, arguments.copy_to),
         "report": lambda arguments: report.run_command(arguments, lambda *items: encode_write_up(*items)),
         "make-variants": lambda arguments: make_variants.run_command(arguments),
         "fit": lambda arguments: fit.run_command(arguments),
@@ -294,8 +294,17 @@ def _build_parser(argv: Sequence[str]) -> ArgumentParser:
     export_parser = add_command("export", "draw a scene to a .png, .svg or .pdf file")
     if "export" in argv:  # the choices of --plot import every plot module
         _add_export_arguments(export_parser)
-    add_command("present", "show a deck of scenes on the full screen").add_argument(
-        "directory", metavar="DIRECTORY", nargs="?", type=Path, help="default: the built-in lecture"
+    add = (
+        add_command("present", "show a deck of scenes on the full screen")
+        .add_mutually_exclusive_group()
+        .add_argument
+    )
+    add("directory", metavar="DIRECTORY", nargs="?", type=Path, help="default: the built-in lecture")
+    add(
+        "--copy-to",
+        metavar="DIRECTORY",
+        type=Path,
+        help="only write an editable copy of the built-in lecture",
     )
     _add_report_arguments(add_command("report", "print equations, errors and worked solutions"))
     _add_variant_arguments(add_command("make-variants", "write hand-solvable variants of an exercise"))
@@ -326,7 +335,11 @@ def _check_display(export_operands: str) -> None:
         )
 
 
-def _present_deck(directory: Path | None) -> None:
+def _present_deck(directory: Path | None, copy_directory: Path | None) -> None:
+    if copy_directory:
+        copy_lecture(copy_directory)
+        print(f"Wrote the lecture. To show it: quadrica present {quote_argument(str(copy_directory))}")
+        return
     deck = load_deck(directory) if directory else build_lecture()
     _check_display(f"{quote_argument(str(directory or 'lecture'))} out.pdf")
     for problem in deck.problems:

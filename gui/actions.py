@@ -360,9 +360,9 @@ _LECTURE_ENTRIES: list[Entry] = [
         "&Make variants…", lambda window: make_variant_deck(window.window(), window.store, window.lectures)
     ),
     SEPARATOR,
-    WindowCommand("&Open or start a deck…", lambda window: window.lectures.edit_deck(choose_directory=True)),
-    WindowCommand("&Add this scene to the deck", lambda window: window.lectures.add_scene()),
-    WindowCommand("&Reorder the deck…", lambda window: window.lectures.edit_deck()),
+    WindowCommand("&Open or start a deck…", lambda window: window.lectures.deck.choose_directory()),
+    WindowCommand("&Copy the built-in lecture…", lambda window: window.lectures.deck.copy_lecture()),
+    WindowCommand("&Add this scene to the deck", lambda window: window.lectures.deck.add_scene()),
     WindowCommand(
         "&Export a hand-out with answers…", lambda window: window.lectures.export_handout(has_answers=True)
     ),

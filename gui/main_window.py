@@ -29,11 +29,14 @@ from .panels.points import PointsPanel
 from .panels.rows import RowsPanel
 from .panels.status import StatusBar
 from .plot.plot_panel import PlotPanel
-from .presentation import Presentation
+from .plot.title_bar import edit_title
 from .store import Store
 from .tasks.runner import cancel_all_tasks
 from .theme import em_to_pixels
 from .widgets.controls import ComboBox
+from .widgets.layouts import make_column, wrap_layout
+lazy from .panels.deck_strip import DeckStrip
+lazy from .presentation import Presentation
 
 
 class MainWindow(QMainWindow):
@@ -82,7 +85,9 @@ class MainWindow(QMainWindow):
         self._splitter.setCollapsible(1, False)
         self._has_user_widths = False
         self._splitter.splitterMoved.connect(self._keep_user_widths)
-        self.setCentralWidget(self._splitter)
+        self._central_layout = make_column(self._splitter, spacing=0)
+        self.setCentralWidget(wrap_layout(self._central_layout))
+        self.lectures.deck.changed.connect(self._add_deck_strip, Qt.ConnectionType.SingleShotConnection)
         self.rule_box = ComboBox("Decision rule", RULE_TITLES.items(), partial(editing.set_rule, store))
         self.addToolBar(make_toolbar(self, fill_menu(self.menuBar(), ACTION_TABLE, self), self.rule_box))
         self.resize(
@@ -102,8 +107,15 @@ class MainWindow(QMainWindow):
         store.subscribe(self, lambda: store.hides_answers, self._update_answer_visibility)
         store.scene_opened.connect(self._reset_dialogs)
         retune_after_edits(self, store)
-        store.post_message(scene.note)
+        store.post_message("" if path else scene.note)
         self.plot.setFocus()
+
+    def _add_deck_strip(self) -> None:
+        self.deck_strip = DeckStrip(
+            self.lectures.deck, self.documents.open_file, lambda: edit_title(self, self.store)
+        )
+        self._central_layout.addWidget(self.deck_strip)
+        self.deck_strip.follow_deck()
 
     def _reset_dialogs(self) -> None:
         for dialog in self.findChildren(TrainingPointsDialog):
@@ -185,8 +197,6 @@ class MainWindow(QMainWindow):
 
     def start_presentation(self) -> None:
         """Show the current scene on the full screen."""
-        if self.store.hides_answers:
-            self.presentation.slide.set_answers_hidden(True)
         self.lectures.present_scene()
 
     def changeEvent(self, event: QEvent) -> None:

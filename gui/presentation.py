@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QPalette, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QMenuBar, QStackedWidget, QWidget
+from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent, QKeySequence, QPalette, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QMenu, QMenuBar, QStackedWidget, QWidget
 
 from quadrica.model.document.view import SLIDE_PANELS
 from quadrica.model.io.scenes.examples import EXAMPLES, load_example
@@ -17,13 +17,14 @@ from .plot.plot_view import PlotView
 from .slide_view import SlideView, set_font_size
 from .state.slides import OpenSlide
 from .store import Store
-from .theme import CHECKED_BUTTON_STYLE, Role
+from .theme import Role
 from .widgets import key_names
-from .widgets.controls import ComboBox, make_button, make_label, set_optional_text
-from .widgets.layouts import make_column, make_row, wrap_layout
+from .widgets.controls import make_button, make_label, set_optional_text
+from .widgets.layouts import make_column
 
-PANEL_KEYS = frozendict(zip(SLIDE_PANELS, "AQES"))
-BLANK_KEYS = ("B", ".")
+PANEL_KEYS = frozendict(zip(SLIDE_PANELS, "AQESDWT", strict=True))
+PANEL_TITLES = frozendict(solution="Worked solution", text="Text alone")
+BLANK_KEYS = "B ."
 """A clicker's blank button sends one of these."""
 
 
@@ -73,52 +74,69 @@ class Presentation(QWidget):
         retune_after_edits(self, self._views[1].store)
         self.recovery = RecoveryController(self._views[1].store, is_deck=True)
         self.message = make_label(role=Role.BrightText, word_wrap=True)
-        self.key_hint = make_label(role=Role.PlaceholderText)
-        self.panel_buttons = {
-            panel: make_button(
-                panel.capitalize(), partial(self.toggle_panel, panel), f"Show the {panel} ({key})"
-            )
-            for panel, key in PANEL_KEYS.items()
-        }
-        for button in self.panel_buttons.values():
-            button.setCheckable(True)
-            button.setStyleSheet(CHECKED_BUTTON_STYLE)
-        self.beside_box = ComboBox(
-            "A second plot", SECOND_PLOT_TITLES.items(), lambda name: self.slide.store.set_view(beside=name)
-        )
-        self._footer = wrap_layout(
-            make_row(*self.panel_buttons.values(), make_label("Beside"), self.beside_box, None, self.key_hint)
-        )
+        self._hides_all_answers = False
+        self.menu = self._create_menu()
+        self.menu_button = make_button("", self._show_menu, "The commands of a presentation (F1)")
+        self.menu_button.setAutoRaise(True)
+        self.menu_button.setParent(self)
         for view in self._views:
             self._stack.addWidget(view)
-        for view in self._views:
-            view.store.subscribe(
-                self,
-                lambda: (self.slide.store.view.panels, self.slide.store.view.beside),
-                self._update_footer,
-            )
             view.store.status_message_posted.connect(self._show_message)
-        layout = make_column(self._stack, self.message, self._footer, margin=14, spacing=2)
+        layout = make_column(self._stack, self.message, margin=14, spacing=2)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.blank_screen = BlankScreen(self)
         self.blank_screen.dismissed.connect(self._hide_blank_screen)
-        shortcuts: dict[str, Callable[[], object]] = {
-            "PgDown": lambda: self.turn_pages(1),
-            "PgUp": lambda: self.turn_pages(-1),
-            "Space": lambda: self.turn_pages(1),
-            "Shift+Space": lambda: self.turn_pages(-1),
-            "H": self.toggle_answers,
-            "F5": self.close,
-            "Ctrl+Return": self.close,
-            "Ctrl+Z": lambda: self.slide.store.undo(),
-            "Ctrl+Shift+Z": lambda: self.slide.store.redo(),
+
+    def _create_menu(self) -> QMenu:
+        """Return the menu of all commands, whose keys work while it is closed."""
+        menu = QMenu(self)
+
+        def add_command(text: str, run: Callable[[], object], keys: str) -> QAction:
+            action = menu.addAction(text, lambda: run())
+            action.setShortcuts([QKeySequence(key) for key in keys.split()])
+            self.addAction(action)
+            return action
+
+        add_command("Forward", self.step_forward, "Space PgDown Right")
+        add_command("Back", self.step_backward, "Shift+Space PgUp Left")
+        add_command("Next page", lambda: self.turn_pages(1), "Ctrl+PgDown")
+        add_command("Previous page", lambda: self.turn_pages(-1), "Ctrl+PgUp")
+        add_command("Show or hide the answers", self.toggle_answers, "H")
+        menu.addSeparator()
+        panel_actions = {
+            panel: add_command(
+                PANEL_TITLES.get(panel, panel.capitalize()), partial(self.toggle_panel, panel), key
+            )
+            for panel, key in PANEL_KEYS.items()
         }
-        shortcuts |= {key: partial(self.toggle_panel, panel) for panel, key in PANEL_KEYS.items()}
-        for key, action in shortcuts.items():
-            QShortcut(QKeySequence(key), self).activated.connect(action)
-        for key in BLANK_KEYS:
-            QShortcut(QKeySequence(key), self, autoRepeat=False).activated.connect(self._show_blank_screen)
+        beside_menu = menu.addMenu("Beside")
+        beside_actions = {
+            name: beside_menu.addAction(
+                title, partial(lambda name: self.slide.store.set_view(beside=name), name)
+            )
+            for name, title in SECOND_PLOT_TITLES.items()
+        }
+        menu.addSeparator()
+        add_command("Undo", lambda: self.slide.store.undo(), "Ctrl+Z")
+        add_command("Redo", lambda: self.slide.store.redo(), "Ctrl+Shift+Z")
+        add_command("Blank the screen", self._show_blank_screen, BLANK_KEYS).setAutoRepeat(False)
+        add_command("Leave", self.close, "F5 Ctrl+Return")
+        QShortcut(QKeySequence("F1"), self).activated.connect(self._show_menu)
+
+        def update_checks() -> None:
+            view = self.slide.store.view
+            checks = [(action, panel in view.panels) for panel, action in panel_actions.items()]
+            checks += [(action, name == view.beside) for name, action in beside_actions.items()]
+            for action, is_checked in checks:
+                action.setCheckable(True)
+                action.setChecked(is_checked)
+
+        menu.aboutToShow.connect(update_checks)
+        return menu
+
+    def _show_menu(self) -> None:
+        self.menu.popup(self.menu_button.mapToGlobal(self.menu_button.rect().topRight()))
 
     @property
     def slide(self) -> SlideView:
@@ -134,6 +152,7 @@ class Presentation(QWidget):
             return
         self.pages, self.page_index = pages, page_index
         self._views[0].store.set_painting(False)
+        self._hides_all_answers = self._views[0].store.hides_answers
         screen = self._main_window.screen()
         self._show_page()
         self.setScreen(screen)
@@ -152,10 +171,11 @@ class Presentation(QWidget):
         if page := self.pages[self.page_index]:
             self.slide.store.open_document(page.document, page.view)
         self._stack.setCurrentWidget(self.slide)
-        self.slide.update_text()
+        self.slide.show_start(self._hides_all_answers)
         self._hide_blank_screen()
         self._show_message("", True)
-        self._update_footer()
+        self.menu_button.setText(f"{self.page_index + 1} / {len(self.pages)}  ☰")
+        self._position_menu_button()
 
     def _show_blank_screen(self) -> None:
         self.slide.store.commit_pending_edit()
@@ -164,37 +184,48 @@ class Presentation(QWidget):
         self.blank_screen.setFocus()
 
     def _hide_blank_screen(self) -> None:
-        self.plot.setFocus()
+        (self.slide if self.slide.store.view.is_text_page else self.plot).setFocus()
         self.blank_screen.hide()
 
-    def turn_pages(self, page_count: int) -> None:
-        """Advance by `page_count` pages, wrapping around."""
-        self._leave_page()
-        self.page_index = (self.page_index + page_count) % len(self.pages)
-        self._show_page()
+    def turn_pages(self, page_count: int) -> bool:
+        """Advance by `page_count` pages, unless that is beyond the deck. Return whether the page changed."""
+        if is_in_deck := 0 <= self.page_index + page_count < len(self.pages):
+            self._leave_page()
+            self.page_index += page_count
+            self._show_page()
+        return is_in_deck
+
+    def step_forward(self) -> None:
+        """Reveal the next step, or else turn the page."""
+        if not self.slide.step_forward():
+            self.turn_pages(1)
+
+    def step_backward(self) -> None:
+        """Hide the latest step, or else show the previous page in full."""
+        if not self.slide.step_backward() and self.turn_pages(-1):
+            self.slide.show_end()
 
     def toggle_answers(self) -> None:
-        """Hide or show the answers, on every page."""
-        for view in self._views:
-            view.set_answers_hidden(not view.hides_answers)
-        self._update_footer()
+        """Reveal this page in full, or else hide its answers and open every later page hidden."""
+        self._hides_all_answers = not self.slide.hides_answers
+        if self._hides_all_answers:
+            self.slide.show_start(hides_answers=True)
+        else:
+            self.slide.show_end()
 
     def toggle_panel(self, panel: str) -> None:
         """Hide or show one of SLIDE_PANELS on this page."""
         self.slide.store.set_view(panels=self.slide.store.view.panels ^ {panel})
+        if panel == "text":
+            self._hide_blank_screen()
 
     def _show_message(self, text: str, is_error: bool) -> None:
         set_optional_text(self.message, text if is_error else "")
 
-    def _update_footer(self) -> None:
-        view, position = self.slide.store.view, f"{self.page_index + 1} of {len(self.pages)}"
-        for panel, button in self.panel_buttons.items():
-            button.setChecked(panel in view.panels)
-        self.beside_box.set_value(view.beside)
-        verb = "show" if self.slide.hides_answers else "hide"
-        self.key_hint.setText(
-            f"Space, PgUp, PgDn: {position}    H: {verb} the answers    B: blank    Esc: leave"
-        )
+    def _position_menu_button(self) -> None:
+        self.menu_button.adjustSize()
+        self.menu_button.move(self.rect().bottomRight() - self.menu_button.rect().bottomRight())
+        self.menu_button.raise_()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -210,7 +241,8 @@ class Presentation(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.blank_screen.resize(self.size())
         size = min(self.height() / 36, self.width() / 60)
-        for widget in (self._footer, self.message, *self.panel_buttons.values()):
+        for widget in (self.menu_button, self.message):
             set_font_size(widget, 0.6 * size)
+        self._position_menu_button()
         for view in self._views:
             view.scale_fonts(size)

@@ -2,30 +2,27 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from quadrica.model.formatting import truncate_text
 from quadrica.model.plotting.figure import MAX_PARAGRAPH_LENGTH, MAX_TITLE_LENGTH
-from quadrica.model.progress import Progress
-from quadrica.model.reports.blocks import Block
-from quadrica.model.reports.exact_forms import use_exact_forms
-from quadrica.model.reports.slides import ANSWER_PANELS, describe_slide, get_slide_title
+from quadrica.model.reports.slides import get_slide_title, list_steps
 from quadrica.model.reports.working.solution import format_verdict
 
 from .menus import add_plot_shortcuts
+from .panels.slide_text import SlideText
 from .plot.linked_plots import LinkedPlots
 from .store import Store
-from .tasks.runner import Job
 from .theme import Role
 from .widgets.controls import make_label, set_optional_text
 from .widgets.layouts import make_column, make_row, wrap_layout
-from .widgets.live_report import LiveReport
 from .widgets.slide_sliders import SlideSliders
+from .widgets.typeset_text import MathLabel
 
 DEFAULT_QUESTION = "Where does each class win?"
-MAX_TEXT_LENGTH = 240
-"""A longer note is set in a smaller font."""
+MAX_TEXT_LENGTH, LINE_LENGTH = 240, 60
+"""A longer note is set in a smaller font. A line break counts as LINE_LENGTH characters."""
+STEP_PANELS = frozenset({"derivation", "solution"})
 
 
 def set_font_size(widget: QWidget, size: float, is_bold: bool = False) -> None:
@@ -37,94 +34,121 @@ def set_font_size(widget: QWidget, size: float, is_bold: bool = False) -> None:
 
 
 class SlideView(QWidget):
-    """Everything in it follows `store`, and the plots stay interactive."""
+    """Everything in it follows `store`, and the plots stay interactive.
+
+    Going forward reveals each step of `text`, and then the regions, note, equation, error and decision.
+    """
 
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store, self.hides_answers, self._font_size = store, False, 20.0
-        self.plots, self.sliders = LinkedPlots(store), SlideSliders(store)
-        self.title, self.question, self.answer = (make_label(word_wrap=True) for _ in range(3))
-        self.note = make_label(role=Role.PlaceholderText, word_wrap=True)
-        self.report = LiveReport(store, "Numbers", self._get_report_inputs, self._create_report_job)
-        self.report.report_view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-        self.sidebar = wrap_layout(make_column(self.report, self.sliders))
+        self.plots, self.sliders, self.text = LinkedPlots(store), SlideSliders(store), SlideText(store)
+        self.title, self.question, self.note = MathLabel(), MathLabel(Role.Highlight), MathLabel()
+        self.answer = make_label(word_wrap=True)
+        self.sidebar = wrap_layout(make_column(self.text, self.sliders))
         for plot in self.plots.views:
             plot.is_slide = True
             add_plot_shortcuts(plot)
-        body = make_row(self.plots, self.sidebar)
+        body = make_row(self.plots, self.sidebar, spacing=12)
         body.setStretch(0, 1)
-        layout = make_column(self.title, self.question, self.note, body, self.answer, spacing=2)
+        layout = make_column(self.title, self.question, body, self.note, self.answer, spacing=4)
         layout.setStretchFactor(body, 1)
         self.setLayout(layout)
         store.subscribe(
-            self, lambda: self.isVisible() and (store.projection, store.committed_scene), self.update_text
+            self,
+            lambda: self.isVisible() and (store.view.panels, store.view.point, store.committed_scene),
+            self.update_text,
         )
+        store.subscribe(self, lambda: self.isVisible() and store.scene, self._update_answer)
 
-    def _get_report_panels(self) -> frozenset[str]:
-        return self.store.view.panels - {"sliders"} - (ANSWER_PANELS if self.hides_answers else set())
+    def _count_steps(self) -> int:
+        return len(list_steps(replace(self.store.committed_scene, view=self.store.view)))
 
-    def _get_report_inputs(self) -> object:
-        store = self.store
-        scene, panels = store.scene, self._get_report_panels()
-        points = scene.points if "parameters" in panels else ()
-        return scene.classifier, store.view.compare, panels, points, store.is_previewing
-
-    def _create_report_job(self) -> Job[list[Block]]:
-        scene, panels = replace(self.store.scene, view=self.store.view), self._get_report_panels()
-        is_previewing = self.store.is_previewing
-
-        def compute_blocks(progress: Progress) -> list[list[Block]]:
-            with use_exact_forms(not is_previewing):
-                return [describe_slide(scene, panels, progress)]
-
-        return compute_blocks
-
-    def set_answers_hidden(self, is_hidden: bool) -> None:
-        """Hide or show the regions, boundaries, note, equation, error and decision."""
-        self.hides_answers = is_hidden
+    def _show_stage(self, step_count: int, hides_answers: bool) -> None:
+        self.hides_answers = hides_answers
+        self.text.step_count, self.text.has_answers = step_count, not hides_answers
         for plot in self.plots.views:
-            plot.hides_answers = is_hidden
-            plot.refresh()
+            if plot.hides_answers != hides_answers:
+                plot.hides_answers = hides_answers
+                plot.refresh()
         self.update_text()
         self.store.notify()
 
-    def update_text(self) -> None:
-        """Show the store's title, question, note, decision and panels."""
-        store, is_hidden, point = self.store, self.hides_answers, self.store.view.point
-        document = store.scene_to_save
-        self.title.setText(truncate_text(get_slide_title(document), MAX_TITLE_LENGTH))
-        set_optional_text(self.question, truncate_text(document.question, MAX_TITLE_LENGTH))
-        note = truncate_text(document.note, MAX_PARAGRAPH_LENGTH)
-        policy = self.note.sizePolicy()  # hiding the answers must not move the plots
-        policy.setRetainSizeWhenHidden(bool(document.note))
-        self.note.setSizePolicy(policy)
-        self.note.setText(note)
-        self.note.setVisible(bool(document.note) and not is_hidden)
-        set_font_size(
-            self.note,
-            0.9 * self._font_size * (MAX_TEXT_LENGTH / max(len(note), MAX_TEXT_LENGTH)) ** 0.4,
+    def show_start(self, hides_answers: bool = False) -> None:
+        """Hide the steps and answers if there is a question or `hides_answers`, or else show one step."""
+        hides_answers = hides_answers or bool(self.store.scene.question)
+        self._show_stage(0 if hides_answers else 1, hides_answers)
+
+    def show_end(self) -> None:
+        """Reveal every step, and the answers."""
+        self._show_stage(max(1, self._count_steps()), False)
+
+    def step_forward(self) -> bool:
+        """Reveal one more step, or else the answers. Return False if everything was shown already."""
+        step_count, last = self.text.step_count + 1, self._count_steps()
+        if step_count <= last:
+            is_last_text = self.store.view.is_text_page and step_count == last  # it has no other answer
+            self._show_stage(step_count, self.hides_answers and not is_last_text)
+        elif self.hides_answers:
+            self.show_end()
+        else:
+            return False
+        return True
+
+    def step_backward(self) -> bool:
+        """Undo one `step_forward`. Return False at the start of the page."""
+        step_count, has_question = (
+            min(self.text.step_count, self._count_steps()),
+            bool(self.store.scene.question),
         )
-        if is_hidden:
-            self.answer.setText("" if document.question else DEFAULT_QUESTION)
+        if has_question and not self.hides_answers:
+            self._show_stage(max(0, step_count - self.store.view.is_text_page), True)
+        elif step_count > (0 if self.hides_answers else 1):
+            self._show_stage(step_count - 1, self.hides_answers)
+        else:
+            return False
+        return True
+
+    def _update_answer(self) -> None:
+        store, point = self.store, self.store.view.point
+        if self.hides_answers:
+            self.answer.setText("" if store.scene.question else DEFAULT_QUESTION)
         else:
             self.answer.setText("" if point is None else format_verdict(store.scene, point, brief=True))
-        has_many_lines = len(store.scene.classes) > 2 or store.scene.rule.has_costs
-        is_crowded = {"parameters", "equation"} <= store.view.panels and has_many_lines
-        set_font_size(self.sidebar, (0.76 if is_crowded else 0.88) * self._font_size)
-        self.sliders.setVisible("sliders" in store.view.panels)
-        self.sidebar.setVisible(bool(store.view.panels))
+
+    def update_text(self) -> None:
+        """Show the store's title, question, note, decision and panels."""
+        document, view = self.store.scene_to_save, self.store.view
+        self.title.setText(truncate_text(get_slide_title(document), MAX_TITLE_LENGTH))
+        set_optional_text(self.question, truncate_text(document.question, MAX_TITLE_LENGTH))
+        note = "" if view.is_text_page else truncate_text(document.note, MAX_PARAGRAPH_LENGTH)
+        policy = self.note.sizePolicy()  # hiding the answers must not move the plots
+        policy.setRetainSizeWhenHidden(bool(note))
+        self.note.setSizePolicy(policy)
+        self.note.setText(note)
+        self.note.setVisible(bool(note) and not self.hides_answers)
+        length = max(len(note) + LINE_LENGTH * note.count("\n"), MAX_TEXT_LENGTH)
+        set_font_size(self.note, 0.9 * self._font_size * (MAX_TEXT_LENGTH / length) ** 0.4)
+        self._update_answer()
+        if view.is_text_page and not self.plots.isHidden():
+            self.setFocus()  # otherwise hiding the plots would pass the focus to some control
+        self.plots.setHidden(view.is_text_page)
+        self.answer.setHidden(view.is_text_page)
+        self.sliders.setVisible("sliders" in view.panels and not view.is_text_page)
+        self.sidebar.setVisible(bool(view.panels))
+        margin = round(self._font_size) if view.is_text_page else 0
+        self.sidebar.setContentsMargins(margin, margin, margin, margin)
+        set_font_size(self.sidebar, (1.25 if view.is_text_page else 0.85) * self._font_size)
+        width = round((32 if view.panels & STEP_PANELS else 21) * self._font_size)
+        self.sidebar.setMinimumWidth(0 if view.is_text_page else width)
+        self.sidebar.setMaximumWidth(self.maximumWidth() if view.is_text_page else width)
 
     def scale_fonts(self, size: float) -> None:
         """Size all text relative to `size`, the font size of the plots in pixels."""
         self._font_size = size
-        for widget, factor in (
-            (self.title, 1.3),
-            (self.question, 1.0),
-            (self.answer, 1.05),
-        ):
+        for widget, factor in ((self.title, 1.3), (self.question, 1.0), (self.answer, 1.05)):
             set_font_size(widget, factor * size, widget in (self.title, self.answer))
         self.answer.setMinimumHeight(self.answer.fontMetrics().height())
-        self.sidebar.setFixedWidth(round(21 * size))
         for plot in self.plots.views:
             plot.font_size = 0.9 * size
             plot.refresh()

@@ -1,8 +1,9 @@
-// The layout of every PDF document. model/reports/writers/typst.py writes data.json.
+// The layout of every PDF document, and of the mathematics on slides. model/reports/writers/typst.py writes data.json.
 // Only a formula's `source` is evaluated; users' text is in strings, which Typst never parses.
 
 #let data = json("data.json")
-#let muted = luma(80)
+#let muted = rgb(data.at("muted_colour", default: "#505050"))
+#let ink = rgb(data.at("text_colour", default: "#000000"))
 
 // model/io/overwrite.py recognises Quadrica's files by this keyword.
 #set document(title: data.title, keywords: "Written by Quadrica")
@@ -16,11 +17,19 @@
 
 #let dfrac(numerator, denominator) = math.display(math.frac(numerator, denominator))
 
+#let shrink-to-width(body) = layout(size => {
+  set text(size: calc.clamp(size.width / calc.max(measure(body).width, 1pt) * 0.99, 0.45, 1) * 1em)
+  body
+})
+
 #let set-runs(runs) = for run in runs {
   if type(run) == str { run } else {
     // By default a formula protrudes into the leading, where tall ones would touch.
-    set text(top-edge: "bounds", bottom-edge: "bounds") if "dfrac(" in run.source or "mat(" in run.source
-    eval(run.source, mode: "math", scope: (names: run.names, dfrac: dfrac))
+    set text(top-edge: "bounds", bottom-edge: "bounds") if "frac(" in run.source or "mat(" in run.source
+    let formula = eval(run.source, mode: "math", scope: (names: run.names, dfrac: dfrac))
+    if run.at("is_displayed", default: false) {
+      box(width: 100%, inset: (y: 0.3em), align(center, shrink-to-width(math.equation(block: true, formula.body))))
+    } else { formula }
   }
 }
 
@@ -28,16 +37,16 @@
   let (header, ..rows) = node.rows
   // A column's padding is on the side opposite to its alignment, where it absorbs an underestimated width.
   let body = table(
-    columns: node.column_widths.map(width => width * 1em),
+    columns: node.column_widths.map(width => width * data.at("width_factor", default: 1) * 1em),
     stroke: none,
     inset: (x, _) => (y: 0.4em, left: if x == 0 { 0.4em } else { 0em }, right: if x == 0 { 0em } else { 0.4em }),
     align: (x, _) => horizon + if x == 0 { left } else { right },
-    fill: (x, y) => if y == node.strong_row or x == node.strong_column { luma(235) },
-    table.hline(stroke: 0.7pt),
+    fill: (x, y) => if y == node.strong_row or x == node.strong_column { ink.transparentize(92%) },
+    table.hline(stroke: 0.07em + ink),
     table.header(..header.map(set-runs)),
-    table.hline(stroke: 0.4pt),
+    table.hline(stroke: 0.04em + ink),
     ..rows.join(default: ()).map(set-runs),
-    table.hline(stroke: 0.7pt),
+    table.hline(stroke: 0.07em + ink),
   )
   block(width: 100%, above: 0.9em, below: 1em, breakable: node.is_tall, {
     set text(size: node.scale * 1em)
@@ -116,7 +125,7 @@
 
 #let set-report() = {
   set page(paper: "a4", margin: (x: 20mm, y: 22mm), numbering: "1")
-  set-title(data.title, none)
+  set-title(set-runs(data.heading), none)
   set-nodes(data.nodes)
 }
 
@@ -125,7 +134,7 @@
   set page(paper: "a4", margin: 18mm, columns: 2)
   set columns(gutter: 7mm)
   set text(size: 9pt)
-  place(top, scope: "parent", float: true, clearance: 1em, set-title(data.title, none))
+  place(top, scope: "parent", float: true, clearance: 1em, set-title(set-runs(data.heading), none))
   context {
     let resize(size) = text(size: size, set-nodes(data.nodes))
     let size = (9pt, 8.5pt, 8pt, 7.5pt, 7pt).find(size => measure(resize(size), width: 83.5mm).height <= 478mm)
@@ -138,30 +147,56 @@
   let (width, height, margin) = (data.width * 1pt, data.height * 1pt, data.margin * 1pt)
   set page(width: width, height: height, margin: margin)
   set text(size: data.font_size * 1pt)
+  let available = data.text_height * 1pt
   for slide in data.slides {
-    let body = context {
-      let available = data.text_height * 1pt
-      let resize(scale) = text(size: scale * 1em, set-nodes(slide.nodes))
-      let scale = (1, 0.88, 0.76, 0.66).find(scale => measure(resize(scale), width: data.text_width * 1pt).height <= available)
-      resize(if scale == none { 0.66 } else { scale })
+    let title = if slide.title != none {
+      block(height: data.title_height * 1pt, width: 100%, spacing: 0pt, shrink-to-width(
+        align(center, text(size: 1.4em, weight: "bold", set-runs(slide.title))),
+      ))
     }
-    page({
-      if slide.title != none {
-        block(height: data.title_height * 1pt, width: 100%, spacing: 0pt, layout(size => {
-          let title = text(size: 1.4em, weight: "bold", slide.title)
-          set text(size: calc.clamp(size.width / measure(title).width * 0.99, 0.45, 1) * 1em)
-          align(center, title)
-        }))
-      }
-      let picture = set-picture(slide.picture)
-      block(spacing: 0pt, if data.has_side_column {
-        grid(columns: (auto, 1fr), column-gutter: margin, picture, body)
-      } else {
+    let fit-nodes(nodes, width, height) = context {
+      let resize(scale) = text(size: scale * 1em, set-nodes(nodes))
+      resize((1, 0.88, 0.76, 0.66).find(scale => scale == 0.66 or measure(resize(scale), width: width).height <= height))
+    }
+    page(title + block(spacing: 0pt, if slide.picture == none {
+      set-nodes(slide.nodes)
+    } else {
+      let (picture, body) = (set-picture(slide.picture), fit-nodes(slide.nodes, data.text_width * 1pt, available))
+      if data.has_side_column { grid(columns: (auto, 1fr), column-gutter: margin, picture, body) } else {
         block(spacing: 0pt, picture)
         if slide.nodes != () { block(above: margin / 2, width: 100%, body) }
-      })
-    })
+      }
+    }))
+    if slide.steps != () {
+      let count = if data.has_side_column { 2 } else { 1 }
+      let column-height = height - 2 * margin - data.title_height * 1pt
+      page(title + columns(count, fit-nodes(slide.steps, 0.96 * (width - 2 * margin) / count, 0.85 * count * column-height)))
+    }
   }
+}
+
+// The latest steps that fit on the page, or else the last in smaller type. Without a height, the page holds all.
+#let set-screen() = {
+  let (width, height) = (data.width * 1pt, if data.height == none { auto } else { data.height * 1pt })
+  set page(width: width, height: auto, margin: (x: 0pt, y: 0.25 * data.font_size * 1pt), fill: none)
+  set text(font: (data.font, "New Computer Modern"), size: data.font_size * 1pt, fill: ink)
+  set text(weight: "bold") if data.is_bold
+  set par(spacing: 0.75em, leading: 0.5em)
+  show math.equation: set text(size: 1.16em, weight: 450)
+  show heading: it => block(above: 1.1em, below: 0.7em, text(size: data.font_size * 1pt, it.body))
+  let steps = data.steps.map(set-nodes)
+  if height == auto { steps.join() } else { context {
+    let fits(body) = measure(body, width: width).height <= height - 0.5 * data.font_size * 1pt
+    let join-last(count) = steps.slice(steps.len() - count).join(v(1.3em, weak: true))
+    let count = range(steps.len(), 0, step: -1).find(count => fits(join-last(count)))
+    let resize(scale) = {
+      show heading: it => block(above: 1.1em, below: 0.7em, text(size: scale * data.font_size * 1pt, it.body))
+      text(size: scale * 1em, join-last(1))
+    }
+    if count != none { join-last(count) } else {
+      resize((0.9, 0.8, 0.7, 0.6, 0.5, 0.4).find(scale => scale == 0.4 or fits(resize(scale))))
+    }
+  } }
 }
 
 #let set-sheets() = {
@@ -185,10 +220,10 @@
   set text(size: 9pt)
   for key in data.exercises {
     page(footer: align(center, text(size: 8pt, fill: muted)[Key to exercise #key.number]), {
-      place(top, scope: "parent", float: true, clearance: 1em, set-title([Key to exercise #key.number], key.title))
+      place(top, scope: "parent", float: true, clearance: 1em, set-title([Key to exercise #key.number], set-runs(key.title)))
       set-nodes(key.nodes)
     })
   }
 }
 
-#(report: set-report, solution: set-solution, handout: set-handout, sheets: set-sheets, keys: set-keys).at(data.layout)()
+#(report: set-report, solution: set-solution, handout: set-handout, screen: set-screen, sheets: set-sheets, keys: set-keys).at(data.layout)()

@@ -77,7 +77,6 @@ class DocumentController:
         if get_file_signature(path) != signature:  # the answer Save can write to `path`
             scene = load_scene()
         self.store.open_scene(scene, path)
-        self.store.post_message(scene.note)
         return True
 
     def _replace_scene(self, scene: Scene, is_unsaved: bool = False) -> bool:

@@ -1,25 +1,21 @@
-"""Presenting, and the commands on a deck."""
+"""Presenting a scene or a deck, and exporting a deck."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Protocol
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
-from quadrica.model.document.edits import replace_rows
-from quadrica.model.document.remaining_data import describe_remaining_data, format_saved_rows
-from quadrica.model.document.scene import Scene
 from quadrica.model.formatting import escape_control_characters, format_list
 from quadrica.model.io.files import get_file_signature
-from quadrica.model.io.scenes.decks import Deck, append_scene, list_scene_paths, load_deck, save_order
+from quadrica.model.io.scenes.decks import Deck, list_scene_paths, load_deck
 from quadrica.model.io.scenes.examples import EXAMPLES, load_example
 from quadrica.model.io.scenes.scene_file import save_scene
 from quadrica.model.plots.lecture import build_lecture
 from quadrica.model.plotting.page import build_page
 from quadrica.model.progress import Progress
 
-from ..dialogs.deck import DeckDialog
 from ..dialogs.files import choose_output_path
 from ..rendering.exercises import export_exercises
 from ..rendering.handout import export_handout
@@ -28,7 +24,7 @@ from ..state.slides import OpenSlide
 from ..store import Store
 from ..tasks.modal import run_modal_task
 from ..widgets.messages import ask_choice, report_input_errors
-from .row_sources import list_source_paths
+from .deck import DeckController
 
 MAX_LISTED_PROBLEMS = 5
 
@@ -49,11 +45,9 @@ def _format_problems(problems: Sequence[str]) -> str:
 
 
 class LectureController:
-    """`directory` is the open deck, or None."""
-
     def __init__(self, window: QWidget, store: Store, get_presenter: Callable[[], Presenter]) -> None:
         self.window, self.store, self._get_presenter = window, store, get_presenter
-        self.directory: Path | None = None
+        self.deck = DeckController(window, store)
 
     @cached_property
     def _example_pages(self) -> list[OpenSlide | None]:
@@ -80,8 +74,8 @@ class LectureController:
         self.store.commit_pending_edit()
         pages, message = self._example_pages, ""
         with report_input_errors(self.window):
-            if self.directory and list_scene_paths(self.directory):
-                deck = self._load_deck(self.directory)
+            if (directory := self.deck.directory) and list_scene_paths(directory):
+                deck = self._load_deck(directory)
                 pages, message = self._open_slides(deck), _format_problems(deck.problems)
         pages = pages if None in pages else [None, *pages]
         self._get_presenter().start(pages, pages.index(None), message)
@@ -93,55 +87,14 @@ class LectureController:
     def start_deck(self, deck: Deck, directory: Path | None) -> None:
         """Present `deck`, which was read from `directory`, from its first slide."""
         self.store.commit_pending_edit()
-        self.directory = directory and directory.absolute()
+        self.deck.set_directory(directory)
         self._get_presenter().start(self._open_slides(deck), 0, _format_problems(deck.problems))
 
     def present_deck(self) -> None:
         """Present the open deck, asking for one if there is none."""
         with report_input_errors(self.window):
-            if directory := self.directory or self.choose_deck():
+            if directory := self.deck.directory or self.deck.choose_directory():
                 self.start_deck(self._load_deck(directory), directory)
-
-    def choose_deck(self) -> Path | None:
-        """Ask for a directory, which may be empty, and make it the open deck. Return None if cancelled."""
-        name = QFileDialog.getExistingDirectory(
-            self.window, "Choose the deck's directory", str(self.directory or "")
-        )
-        if not name:
-            return None
-        self.directory = Path(name).absolute()
-        return self.directory
-
-    def _choose_rows(self, scene: Scene) -> Scene | None:
-        """Return `scene` with or without its rows, as the user chooses, or None if cancelled."""
-        if not scene.rows or (scene.has_sample and scene.rows.origin.seed is not None):
-            return scene
-        text = (
-            f"The scene holds {format_saved_rows(scene)}, which anyone who gets the deck could read.\n\n"
-            + " ".join(describe_remaining_data(scene))
-        )
-        choices = {"Add without the rows": replace_rows(scene, None), "Add with the rows": scene}
-        return choices.get(ask_choice(self.window, escape_control_characters(text), *choices, "Cancel"))
-
-    def add_scene(self) -> None:
-        """Save a copy of the current scene as the last of the deck."""
-        with report_input_errors(self.window):
-            self.store.require_valid_input()
-            directory = self.directory or self.choose_deck()
-            if directory and (scene := self._choose_rows(self.store.scene_to_save)):
-                append = partial(append_scene, directory, scene, source_paths=list_source_paths(self.store))
-                path = run_modal_task(self.window, "Saving", append)
-                self.store.post_message(escape_control_characters(f"Added {path}"))
-
-    def edit_deck(self, *, choose_directory: bool = False) -> None:
-        """Show the open deck, or ask for one, and save any new order."""
-        with report_input_errors(self.window):
-            if directory := (None if choose_directory else self.directory) or self.choose_deck():
-                dialog = DeckDialog(self.window, directory)
-                original_paths, is_accepted = list(dialog.paths), dialog.exec()
-                dialog.deleteLater()
-                if is_accepted and dialog.paths != original_paths:
-                    save_order(directory, dialog.paths)
 
     def export_handout(self, *, has_answers: bool) -> None:
         """Write the open deck to a PDF file."""
@@ -167,7 +120,7 @@ class LectureController:
         self, title: str, suffix: str, write: Callable[[Deck, Path, Progress], list[str]]
     ) -> None:
         with report_input_errors(self.window):
-            if not (directory := self.directory or self.choose_deck()):
+            if not (directory := self.deck.directory or self.deck.choose_directory()):
                 return
             deck = self._load_deck(directory)
             if path := choose_output_path(self.window, title, f"{directory.name}-{suffix}", "pdf"):
@@ -195,5 +148,6 @@ class LectureController:
                     scene = slide.document.build_scene_to_save(slide.view)
                     run_modal_task(parent, f"Saving {path.name}", partial(save_scene, scene, path))
                     slide.document.mark_saved(path)
+                self.deck.changed.emit(None)
                 return True
         return choice == "Discard"

@@ -50,6 +50,6 @@ def make_variant_deck(parent: QWidget, store: Store, lectures: LectureController
             scene, directory = store.scene_to_save, dialog.directory
             variant_count, seed = dialog.count.value(), dialog.seed.value()
             run_modal_task(parent, "Making variants", write_deck)
-            lectures.directory = directory
+            lectures.deck.set_directory(directory)
             message = f"Wrote {format_count(variant_count, 'variant')} to {directory}, now the open deck."
             store.post_message(escape_control_characters(message))

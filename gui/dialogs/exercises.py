@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QFormLayout, QLineEdit, QWidget
 
 from quadrica.model.errors import InputError
+from quadrica.model.io.scenes.decks import check_deck_directory
 from quadrica.model.limits import MAX_DECK_SCENES
 from quadrica.model.reports.sections import SECTIONS
-from quadrica.model.variants.deck import check_deck_directory
 
 from ..theme import Role, em_to_pixels
 from ..widgets.controls import SpinBox, make_button, make_label, set_optional_text

@@ -4,23 +4,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from quadrica.model.document.scene import Scene
-from quadrica.model.reports.blocks import Block, Paragraph
+from quadrica.model.reports.blocks import Block, make_heading
 from quadrica.model.reports.working.givens import describe_givens
+lazy from quadrica.model.reports.exercises import list_default_questions
 
 from ..store import Store
-from ..widgets.controls import make_button
+from ..widgets.controls import make_button, set_optional_text
 from ..widgets.layouts import make_column, make_row
 from ..widgets.report_view import ReportView
+from ..widgets.typeset_text import MathLabel
 
 MAX_SHOWN_ENTRIES = 1000
 """Of the covariance matrices. More would be slow to lay out."""
-
-
-def _get_question(scene: Scene) -> str:
-    points = f", and classify the test point{'s' if len(scene.points) > 1 else ''}" if scene.points else ""
-    subject = "boundary and the error" if len(scene.classes) == 2 else "boundaries"
-    return scene.question or f"Find the decision {subject}{points}."
 
 
 class ExercisePanel(QWidget):
@@ -32,7 +27,13 @@ class ExercisePanel(QWidget):
         self.store, self._tabs, self._previous_index = store, tabs, 0
         self.report_view = ReportView(store, "Exercise", self._get_blocks)
         button = make_button("Show the answers (H)", store.toggle_answers, "Show the answers")
-        self.setLayout(make_column(self.report_view, make_row(None, button), margin=6))
+        self.question = MathLabel()
+        self.setLayout(make_column(self.question, self.report_view, make_row(None, button), margin=6))
+        store.subscribe(
+            self,
+            lambda: store.hides_answers and store.scene.question,
+            lambda: set_optional_text(self.question, store.scene.question if store.hides_answers else ""),
+        )
         shortcut = QShortcut(QKeySequence("H"), tabs, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
         shortcut.activated.connect(store.toggle_answers)
         store.subscribe(self, lambda: store.hides_answers, lambda: shortcut.setEnabled(store.hides_answers))
@@ -42,7 +43,9 @@ class ExercisePanel(QWidget):
     def _get_blocks(self) -> list[Block]:
         scene = self.store.scene
         givens = describe_givens(scene, scene.covariance_entry_count <= MAX_SHOWN_ENTRIES)
-        return [Paragraph(_get_question(scene), "strong"), *givens]
+        return (
+            givens if scene.question else [*givens, make_heading("Questions"), *list_default_questions(scene)]
+        )
 
     def _update_tabs(self) -> None:
         tabs, is_hidden = self._tabs, self.store.hides_answers

@@ -3,15 +3,20 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QPlainTextEdit, QWidget
+
+from quadrica.model.formatting import truncate_text
 
 from ..store import Store
 from ..theme import Role, em_to_pixels
 from ..widgets.controls import make_button, make_label, set_optional_text
 from ..widgets.layouts import make_column, make_row
 from ..widgets.messages import make_dialog_buttons
+from ..widgets.typeset_text import MathLabel
 
 MAX_SHOWN_LENGTH = 400
+FIELD_HEIGHTS = frozendict(title=3.4, question=4.6, note=10.0)
+"""In em."""
 
 
 def edit_title(parent: QWidget, store: Store) -> None:
@@ -19,22 +24,26 @@ def edit_title(parent: QWidget, store: Store) -> None:
     store.commit_pending_edit()
     scene, dialog = store.scene_to_save, QDialog(parent)
     dialog.setWindowTitle("Title and note")
-    title, question = QLineEdit(scene.title), QLineEdit(scene.question)
-    note = QPlainTextEdit(scene.note, tabChangesFocus=True)
-    question.setPlaceholderText("For the room: it stays while the answers are hidden")
+    fields = {name: QPlainTextEdit(getattr(scene, name), tabChangesFocus=True) for name in FIELD_HEIGHTS}
+    fields["question"].setPlaceholderText("For the room: a page that has one opens with its answer hidden")
     form = QFormLayout()
-    for text, field in (("&Title", title), ("&Question", question), ("&Note", note)):
-        form.addRow(text, field)
+    for name, field in fields.items():
+        field.setMinimumHeight(em_to_pixels(dialog, FIELD_HEIGHTS[name]))
+        field.setMaximumHeight(field.maximumHeight() if name == "note" else field.minimumHeight())
+        form.addRow(f"&{name.capitalize()}", field)
+    text_box = QCheckBox("Present the text &alone. A blank line in the note starts a step")
+    text_box.setChecked(scene.view.is_text_page)
+    form.addRow("", text_box)
+    form.addRow("", make_label(r"Write mathematics as in LaTeX: $\sigma_1^2$", Role.PlaceholderText))
     dialog.setLayout(make_column(form, make_dialog_buttons(dialog, "OK")[0], margin=12))
-    dialog.resize(em_to_pixels(dialog, 46), em_to_pixels(dialog, 20))
-    title.setFocus()
+    dialog.resize(em_to_pixels(dialog, 52), em_to_pixels(dialog, 28))
+    fields["title"].setFocus()
     if dialog.exec():
+        title, question, note = (field.toPlainText() for field in fields.values())
         store.try_edit(
-            "Change title",
-            lambda scene: replace(
-                scene, title=title.text(), question=question.text(), note=note.toPlainText()
-            ),
+            "Change title", lambda scene: replace(scene, title=title, question=question, note=note)
         )
+        store.set_view(panels=store.view.panels - {"text"} | ({"text"} if text_box.isChecked() else set()))
     dialog.deleteLater()
 
 
@@ -44,10 +53,7 @@ class TitleBar(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
-        self.title, self.note = (
-            make_label(word_wrap=True),
-            make_label(role=Role.PlaceholderText, word_wrap=True),
-        )
+        self.title, self.note = MathLabel(), MathLabel(Role.PlaceholderText)
         font = self.title.font()
         font.setBold(True)
         self.title.setFont(font)
@@ -67,8 +73,5 @@ class TitleBar(QWidget):
     def _update_text(self) -> None:
         scene = self.store.scene_to_save
         for label, text in ((self.title, scene.title), (self.note, scene.note)):
-            set_optional_text(
-                label,
-                " ".join(text.split())[:MAX_SHOWN_LENGTH] + ("…" if len(text) > MAX_SHOWN_LENGTH else ""),
-            )
+            set_optional_text(label, truncate_text(" ".join(text.split()), MAX_SHOWN_LENGTH))
         self.setVisible(bool(scene.title or scene.note) and not self.store.document.has_example_text)

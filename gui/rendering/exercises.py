@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from quadrica.model.document.scene import Scene
-from quadrica.model.formatting import escape_control_characters, truncate_text
+from quadrica.model.formatting import truncate_text
 from quadrica.model.geometry.viewport import ViewLimits
 from quadrica.model.io.files import open_atomic
 from quadrica.model.io.scenes.decks import Deck
@@ -18,9 +18,9 @@ from quadrica.model.reports.exercises import (
     describe_problem,
     list_default_questions,
 )
-from quadrica.model.reports.slides import split_paragraphs
+from quadrica.model.reports.user_text import parse_user_text, split_paragraphs
 from quadrica.model.reports.working.givens import describe_givens
-from quadrica.model.reports.writers.typst import PAPERS, Node, TypstDocument
+from quadrica.model.reports.writers.typst import PAPERS, Node, TypstDocument, convert_cell
 
 from .deck_pages import check_pdf_path, convert_slides
 lazy from .export import render_picture
@@ -65,7 +65,7 @@ def _convert_key(document: TypstDocument, scene: Scene, progress: Progress) -> N
         *describe_key(scene, progress),
     ]
     return {
-        "title": escape_control_characters(truncate_text(scene.title, MAX_TITLE_LENGTH)),
+        "title": convert_cell(parse_user_text(truncate_text(scene.title, MAX_TITLE_LENGTH))),
         "nodes": document.convert_items(items, KEY_COLUMN_WIDTH),
     }
 

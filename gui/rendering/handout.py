@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from quadrica.model.document.scene import Scene
-from quadrica.model.formatting import escape_control_characters, truncate_text
+from quadrica.model.formatting import truncate_text
 from quadrica.model.io.files import open_atomic
 from quadrica.model.io.scenes.decks import Deck
 from quadrica.model.plotting.figure import MAX_TITLE_LENGTH
@@ -15,8 +15,10 @@ from quadrica.model.reports.slides import (
     describe_handout_questions,
     get_slide_title,
     has_room_for_parameters,
+    list_steps,
 )
-from quadrica.model.reports.writers.typst import Node, TypstDocument
+from quadrica.model.reports.user_text import parse_user_text
+from quadrica.model.reports.writers.typst import Node, TypstDocument, convert_cell
 
 from .deck_pages import check_pdf_path, convert_slides
 from .export import render_picture
@@ -51,13 +53,20 @@ def export_handout(
         if page.has_caption and has_answers:
             blocks += describe_handout_answers(scene, scale_progress(step, 0, 0.5))
         shown = scene if has_answers else replace(scene, view=scene.view.hide_answers())
-        picture = render_picture(shown, figure_page, scale_progress(step, 0.5, 1), font_size)
         title = " ".join(truncate_text(get_slide_title(scene), MAX_TITLE_LENGTH).split())
-        return {
-            "title": None if page.is_bare else escape_control_characters(title),
-            "picture": document.add_picture(picture),
+        node: Node = {
+            "title": None if page.is_bare else convert_cell(parse_user_text(title)),
             "nodes": document.convert_items(blocks, text_width / font_size),
+            "picture": None,
+            "steps": [],
         }
+        if not scene.view.is_text_page:
+            picture = render_picture(shown, figure_page, scale_progress(step, 0.5, 1), font_size)
+            node["picture"] = document.add_picture(picture)
+            if page.has_caption and has_answers:
+                blocks = [block for describe_step in list_steps(scene) for block in describe_step()]
+                node["steps"] = document.convert_items(blocks, width / font_size / (1 + has_side_column))
+        return node
 
     lengths = {
         "width": page.width,

@@ -3,7 +3,8 @@
 from argparse import Namespace
 
 from ..formatting import format_count
-from ..variants.deck import check_deck_directory, save_variants
+from ..io.scenes.decks import check_deck_directory
+from ..variants.deck import save_variants
 from ..variants.search import generate_variants
 from .options import load_scene_argument
 from .output import print_notes

@@ -13,7 +13,7 @@ LAYERS = ("regions", "boundaries", "ellipses", "means", "points", "data", "legen
 SHADES = ("regions", "posterior", "density")
 PROJECTIONS = ("slice", "marginal", "fisher")
 CAMERA_PLOTS = ("surface", "space")
-SLIDE_PANELS = ("parameters", "equation", "error", "sliders")
+SLIDE_PANELS = ("parameters", "equation", "error", "sliders", "derivation", "solution", "text")
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,11 @@ class View:
             as_finite_array(self.through, "The slice's point")
         for camera in self.cameras.values():
             validate_camera(camera)
+
+    @property
+    def is_text_page(self) -> bool:
+        """Whether a slide has only the title, question and note."""
+        return "text" in self.panels
 
     def hide_answers(self) -> View:
         """Return this view without the layers, plots and captions that show decisions or errors."""

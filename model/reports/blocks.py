@@ -23,6 +23,20 @@ class Variable(str):
     __slots__ = ()
 
 
+class Latex(str):
+    """A valid LaTeX formula between dollar signs. A writer that cannot set it shows it as typed."""
+
+    __slots__ = ()
+
+    @property
+    def source(self) -> str:
+        return self[2:-2] if self.is_displayed else self[1:-1]
+
+    @property
+    def is_displayed(self) -> bool:
+        return self.startswith("$$")
+
+
 Text = str | tuple[str, ...]
 Tone = Literal["plain", "heading", "verdict", "strong", "muted", "warning"]
 

@@ -4,6 +4,7 @@ from ..analysis.pairs import list_pairs
 from ..document.assumed_covariance import check_covariance_known
 from ..document.point_names import format_point_name
 from ..document.scene import Scene
+from ..errors import InputError
 from ..formatting import format_list
 from ..limits import check_limit
 from ..progress import Progress, ignore_progress
@@ -11,7 +12,7 @@ from .blocks import Block, Math, Paragraph, Variable, make_heading, typeset_numb
 from .operating_point import describe_operating_point
 from .performance import typeset_error, typeset_risk
 from .report import MAX_DETAILED_CLASSES
-from .slides import split_paragraphs
+from .user_text import split_paragraphs
 from .working.coefficient_digits import use_coefficient_digits
 from .working.discriminant_terms import compute_threshold
 from .working.discriminants import describe_discriminants
@@ -33,6 +34,8 @@ MAX_POINTS = 26
 def check_exercise(scene: Scene) -> None:
     """Raise InputError unless a sheet can state every given of `scene`."""
     remedy = "Export it as a hand-out instead."
+    if scene.view.is_text_page:
+        raise InputError(f"A page of text alone is no exercise. {remedy}")
     check_limit(len(scene.classes), MAX_DETAILED_CLASSES, "classes in an exercise", remedy)
     check_limit(len(scene.features), MAX_EXPANDED_FEATURES, "features in an exercise", remedy)
     check_limit(len(scene.points), MAX_POINTS, "test points in an exercise", remedy)
@@ -70,14 +73,14 @@ def list_default_questions(scene: Scene) -> list[Block]:
     elif len(scene.features) == 1:
         questions += [
             "Find the interval in which the rule makes each decision.",
-            "Sketch prior × density for each class on the grid, and mark the intervals.",
+            "Sketch prior × density for each class, and mark the intervals.",
         ]
     else:
         subject = "the classes" if len(scene.classes) == 2 else "each pair of classes"
         questions.append(f"Find the equation of the boundary between {subject}, and name its shape.")
     if len(scene.features) == 2:
         shapes = "decision regions" if model.get_pair_rule().has_quadric_boundaries else "density contours"
-        questions.append(f"Sketch the means and the {shapes} on the grid.")
+        questions.append(f"Sketch the means and the {shapes}.")
     if names := [format_point_name(scene, index) for index in range(len(scene.points))]:
         questions.append(
             f"Classify {format_list(names)}, and give the posterior probability of the decision."

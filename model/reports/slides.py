@@ -1,7 +1,8 @@
-"""The few numbers that fit beside a plot in large type, or under it in a hand-out."""
+"""The steps and numbers that fit beside a plot in large type, or under it in a hand-out."""
 
-from collections.abc import Collection
+import re
 from dataclasses import replace
+from functools import cache, partial
 
 from ..analysis.pairs import list_pairs
 from ..document.scene import Scene
@@ -19,13 +20,17 @@ from .blocks import (
     typeset_number,
     typeset_probability,
 )
+from .digits import limit_digits
 from .performance import typeset_error, typeset_risk
+from .user_text import split_paragraphs
+from .working.derivation import Step, list_derivation_steps
 from .working.discriminants import ClassQuantity, tabulate_classes
 from .working.equations import describe_boundary, describe_intervals, describe_reject_region
 from .working.givens import describe_decision, describe_givens, describe_points
-from .working.solution import format_verdict
+from .working.solution import STEP_COUNT, describe_solution, format_verdict
 
-ANSWER_PANELS = frozenset({"equation", "error"})
+MAX_DIGIT_COUNT = 4
+MAX_PAGE_LENGTH = 10_000
 MAX_PAIRS = 3
 MAX_SLIDE_POINTS = 6
 MAX_VERDICTS = 26
@@ -106,21 +111,46 @@ def abbreviate_name(name: str) -> str:
     return name if len(name) <= 13 else f"{name[:6].rstrip()}…{name[-6:].lstrip()}"
 
 
+def _list_solution_steps(scene: Scene, point_index: int | None) -> list[Step]:
+    if point_index is None or point_index >= len(scene.points):
+        return [
+            lambda: [Paragraph("Click the plot to add a test point, whose solution is shown here.", "muted")]
+        ]
+
+    @cache
+    def split_steps() -> list[list[Block]]:
+        steps: list[list[Block]] = [[]]
+        for block in describe_solution(scene, point_index, brief=True):
+            steps += [[]] if isinstance(block, Paragraph) and block.tone == "heading" else []
+            steps[-1].append(block)
+        return steps[1:]  # the verdict comes last on a slide
+
+    return [partial(lambda index: split_steps()[index], index) for index in range(STEP_COUNT)]
+
+
+def list_steps(scene: Scene) -> list[Step]:
+    """Return the parts of a slide that are revealed one at a time. None is computed until it is called."""
+    view = scene.view
+    if view.is_text_page:
+        texts = re.split(r"\n\s*\n", truncate_text(scene.note, MAX_PAGE_LENGTH).strip())
+        return [partial(split_paragraphs, text) for text in texts if text]
+    return [
+        *(list_derivation_steps(scene) if "derivation" in view.panels else []),
+        *(_list_solution_steps(scene, view.point) if "solution" in view.panels else []),
+    ]
+
+
 def describe_slide(
-    scene: Scene, panels: Collection[str], progress: Progress = ignore_progress
-) -> list[Block]:
-    """Return the blocks of those `panels` that are "parameters", "equation" or "error"."""
-    blocks = _describe_parameters(scene) if "parameters" in panels else []
-    if "error" in panels:
-        blocks += _describe_errors(scene, progress)
-    if "equation" in panels:
-        blocks += _describe_equations(scene, brief=True)
-    return blocks
-
-
-def split_paragraphs(text: str, tone: Tone = "plain") -> list[Block]:
-    """Return a paragraph for each line of the user's `text`."""
-    return [Paragraph(line, tone) for line in text.splitlines()]
+    scene: Scene, step_count: int, has_answers: bool, progress: Progress = ignore_progress
+) -> list[list[Block]]:
+    """Return the panels of `scene.view` with its first `step_count` steps, in groups that stay together."""
+    panels = frozenset() if scene.view.is_text_page else scene.view.panels
+    with limit_digits(MAX_DIGIT_COUNT):
+        givens = _describe_parameters(scene) if "parameters" in panels else []
+        steps = [describe_step() for describe_step in list_steps(scene)[:step_count]]
+        answers = _describe_errors(scene, progress) if has_answers and "error" in panels else []
+        answers += _describe_equations(scene, brief=True) if has_answers and "equation" in panels else []
+    return list(filter(None, [givens, *steps, answers] if steps else [givens + answers]))
 
 
 def _split_shortened(text: str, tone: Tone = "plain") -> list[Block]:
@@ -137,6 +167,8 @@ def has_room_for_parameters(scene: Scene) -> bool:
 
 def describe_handout_questions(scene: Scene) -> list[Block]:
     """Return the givens and the question of `scene`."""
+    if scene.view.is_text_page:  # without a question, its text is no answer
+        return _split_shortened(scene.question, "strong") or _split_shortened(scene.note)
     return [
         *describe_givens(scene, has_room_for_parameters(scene)),
         *_split_shortened(scene.question, "strong"),
@@ -145,6 +177,8 @@ def describe_handout_questions(scene: Scene) -> list[Block]:
 
 def describe_handout_answers(scene: Scene, progress: Progress = ignore_progress) -> list[Block]:
     """Return the note, equations, errors and decisions of `scene`."""
+    if scene.view.is_text_page:
+        return _split_shortened(scene.note) if scene.question else []
     is_small = max(len(scene.classes), len(scene.features)) <= MAX_LISTED_SIZE
     equations = _describe_equations(scene) if is_small else []
     verdicts = [format_verdict(scene, index, brief=True) for index in range(len(scene.points))[:MAX_VERDICTS]]

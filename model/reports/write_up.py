@@ -38,7 +38,15 @@ from .study.methods import format_methods, format_study, get_method_name
 from .study.statistics import (
     describe_analysis,
 )
-from .writers.html import PRINT_STYLE, format_html_body, format_style_sheet, measure_cell, split_table
+from .user_text import parse_user_text, split_paragraphs
+from .writers.html import (
+    PRINT_STYLE,
+    format_html_body,
+    format_inline_html,
+    format_style_sheet,
+    measure_cell,
+    split_table,
+)
 
 HTML_SIGNATURE = (
     '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8"><meta name="generator" content="Quadrica">'
@@ -169,7 +177,7 @@ def _describe_covariances(scene: Scene) -> Iterator[Block]:
 def build_write_up(results: Results, command: str | None) -> WriteUp:
     """Return the report of a scene. `command` writes it again, if the scene is in a file."""
     scene = results.scene
-    note: list[Item] = [Paragraph(scene.note)] if scene.note else []
+    note = split_paragraphs(scene.note)
     software = f"The software was Quadrica {metadata.version('quadrica')}."
     items: list[Item] = [Paragraph("Methods", "verdict"), Paragraph(f"{format_methods(scene)} {software}")]
     items.append(make_heading("To repeat it"))
@@ -262,7 +270,9 @@ def format_body(
         for item in write_up.items
         for part in (split_table_for_page(item, measure_text) if isinstance(item, TableBlock) else [item])
     )
-    return "\n".join([f"<h1>{escape(write_up.title)}</h1>", *map(format_item, items)])
+    return "\n".join(
+        [f"<h1>{format_inline_html(parse_user_text(write_up.title))}</h1>", *map(format_item, items)]
+    )
 
 
 def format_fragment(body: str) -> str:

@@ -11,6 +11,7 @@ from commands import benchmark_commands, benchmark_exports
 from decision_theory import benchmark_decision_theory
 from exact_solutions import benchmark_exact_solutions
 from exercises import benchmark_exercises
+from lecture import benchmark_lecture
 from notebook_figures import benchmark_notebook
 from rows import benchmark_rows
 from studies import benchmark_studies
@@ -26,6 +27,7 @@ SECTIONS = {
     "notebook": benchmark_notebook,
     "decisions": benchmark_decision_theory,
     "exact": benchmark_exact_solutions,
+    "lecture": benchmark_lecture,
     "3d": benchmark_three_dimensions,
     "analysis": benchmark_analysis,
     "studies": benchmark_studies,

@@ -1,5 +1,6 @@
 """Rotating, presenting, decks and hand-outs."""
 
+import math
 from dataclasses import replace
 
 import pypdfium2
@@ -8,7 +9,7 @@ from driver import LEFT, click_button, get_pixels
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
 from scipy.stats import norm
 
 from quadrica.gui.dialogs.limits import LimitsEditor
@@ -77,18 +78,81 @@ def test_panels_follow_the_sliders_and_h_hides_them(app, qtbot):
     app.press_keys("F5")
     slide = wait_for_presentation(app, qtbot).slide
     app.press_keys("E", "S")
-    qtbot.waitUntil(lambda: f"{norm.cdf(-1.25):.5f}" in slide.report.report_view.get_text())
+    qtbot.waitUntil(lambda: f"{norm.cdf(-1.25):.4f}" in slide.text.accessibleDescription())
     slide.sliders.priors[0].setFocus()
-    app.press_keys("Right")
+    app.press_keys("Up")
     assert app.scene.classifier.priors == pytest.approx([0.51, 0.49])
     slide.sliders.operating_point.setFocus()
-    app.press_keys(*["Right"] * 5)
+    app.press_keys(*["Up"] * 5)
     error = 0.51 * 0.05 + 0.49 * norm.cdf(norm.ppf(0.95) - 2.5)
-    qtbot.waitUntil(lambda: f"{error:.6f}" in slide.report.report_view.get_text())
+    qtbot.waitUntil(lambda: slide.text.accessibleDescription().endswith(f"{error:.4f}"))
     layout = slide.plots.geometry(), slide.sliders.geometry()
     app.press_keys("H")
-    qtbot.waitUntil(lambda: slide.report.report_view.get_text() == "")
+    qtbot.waitUntil(lambda: slide.text.accessibleDescription() == "")
     assert (slide.plots.geometry(), slide.sliders.geometry()) == layout
+
+
+def present_lecture(app, qtbot, page_index):
+    app.trigger_menu("Lecture", "Present the built-in lecture")
+    presentation = wait_for_presentation(app, qtbot)
+    presentation.turn_pages(page_index)
+    return presentation
+
+
+def read_slide_text(slide, qtbot):
+    qtbot.waitUntil(lambda: slide.text.is_finished)
+    return slide.text.accessibleDescription()
+
+
+@pytest.mark.parametrize(("forward", "back"), [("PgDown", "PgUp"), ("Right", "Left")])
+def test_one_key_reveals_each_step_then_the_answer_and_then_turns_the_page(app, qtbot, forward, back):
+    presentation = present_lecture(app, qtbot, 3)
+    slide = presentation.slide
+    assert (read_slide_text(slide, qtbot), slide.note.isVisible(), slide.answer.text()) == ("", False, "")
+    app.press_keys(forward)
+    assert ("Gaussian" in (text := read_slide_text(slide, qtbot)), "logarithm" in text) == (True, False)
+    app.press_keys(*[forward] * 7)
+    assert ("g₁ = g₂" in read_slide_text(slide, qtbot), presentation.plot.hides_answers) == (True, True)
+    app.press_keys(forward)
+    assert (presentation.page_index, slide.note.isVisible(), presentation.plot.hides_answers) == (
+        3,
+        True,
+        False,
+    )
+    app.press_keys(forward)
+    assert (presentation.page_index, presentation.plot.hides_answers) == (4, True)
+    app.press_keys(back)
+    assert (presentation.page_index, slide.note.isVisible()) == (3, True)
+    app.press_keys(back, back)
+    assert ("g₁ = g₂" in read_slide_text(slide, qtbot), slide.note.isVisible()) == (False, False)
+
+
+def test_lecture_ends_on_a_text_page_and_does_not_wrap(app, qtbot):
+    presentation = present_lecture(app, qtbot, 0)
+    app.press_keys("PgUp")
+    assert (presentation.page_index, presentation.plot.isVisible()) == (0, False)
+    presentation.turn_pages(last := len(presentation.pages) - 1)
+    assert "Euclidean" not in read_slide_text(presentation.slide, qtbot)
+    app.press_keys(*["Space"] * 9)
+    assert (presentation.page_index, "Euclidean" in read_slide_text(presentation.slide, qtbot)) == (
+        last,
+        True,
+    )
+
+
+def test_derivation_follows_a_moved_mean(app, qtbot):
+    slide = present_lecture(app, qtbot, 3).slide
+    app.press_keys("H")
+    slide.store.apply_edit("Move mean", lambda scene: edits.set_mean(scene, 0, [8, 0]))
+    assert f"{-64 / 4 + math.log(1 / 3):.1f}" in read_slide_text(slide, qtbot).replace("−", "-")  # σ² = 2
+
+
+def test_worked_solution_is_shown_while_presenting(app, qtbot):
+    app.open_scene("numerical")
+    app.press_keys("F5")
+    slide = wait_for_presentation(app, qtbot).slide
+    app.press_keys("W", *["Space"] * 4)
+    assert f"{1 / (1 + 2 * math.exp(0.4)):.4f}" in read_slide_text(slide, qtbot)
 
 
 def test_paging_keeps_edits_and_leaving_offers_to_save_them(app, qtbot, deck):
@@ -108,7 +172,7 @@ def test_paging_keeps_edits_and_leaving_offers_to_save_them(app, qtbot, deck):
     assert (presentation.isVisible(), bool(load(deck / "2.json").pinned)) == (False, True)
 
 
-@pytest.mark.parametrize("key", [None, "E", "Left"])
+@pytest.mark.parametrize("key", [None, "E", "Up"])
 def test_leaving_offers_to_save_a_changed_panel_or_camera(app, qtbot, tmp_path, key):
     scene = load_example("case5")
     save_scene(replace(scene, view=replace(scene.view, plot="surface")), path := tmp_path / "1.json")
@@ -144,7 +208,7 @@ def test_no_answers_hides_every_result_of_a_plot(qapp, tmp_path, arguments, answ
 def test_handouts_with_and_without_answers_have_the_same_axes(qapp, tmp_path):
     def locate_axis_names(*flags):
         assert main(["export", "lecture", str(tmp_path / "out.pdf"), *flags]) == 0
-        text_page = pypdfium2.PdfDocument(tmp_path / "out.pdf")[1].get_textpage()
+        text_page = pypdfium2.PdfDocument(tmp_path / "out.pdf")[2].get_textpage()
         return text_page.get_charbox(text_page.search("prior × density").get_next()[0])
 
     assert locate_axis_names() == pytest.approx(locate_axis_names("--no-answers"))
@@ -160,17 +224,11 @@ def test_menu_key_opens_the_context_menu(app):
 
 
 def test_scene_is_added_reordered_and_exported(app, deck, tmp_path):
-    def move_last_up(dialog):
-        dialog.scene_list.setFocus()
-        QTest.keyClick(dialog.scene_list, Qt.Key.Key_End)
-        click_button(dialog, "Move &up")
-        click_button(dialog, "OK")
-
     app.window.documents.open_file(deck / "10.json")
     app.expect_dialogs(deck)
     app.trigger_menu("Lecture", "Add this scene")
-    app.expect_dialogs(move_last_up)
-    app.trigger_menu("Lecture", "Reorder")
+    app.window.deck_strip.page_list.setFocus()
+    app.press_keys("Ctrl+Left")
     assert (app.store.document.path.name, app.store.detect_file_change()) == ("10.json", False)
     app.expect_dialogs(tmp_path / "out.pdf", "OK")
     app.trigger_menu("Lecture", "Export a hand-out with answers")
@@ -180,7 +238,7 @@ def test_scene_is_added_reordered_and_exported(app, deck, tmp_path):
 
 def test_own_title_is_shown_and_outlives_an_edit(app):
     def type_title(dialog):
-        field = dialog.findChild(QLineEdit)
+        field = dialog.findChild(QPlainTextEdit)
         field.selectAll()
         QTest.keyClicks(field, "<i>Mine")
         click_button(dialog, "OK")

@@ -4,8 +4,10 @@ import math
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
 
 from ...document.scene import Scene
@@ -13,10 +15,11 @@ from ...errors import InputError
 from ...limits import MAX_DECK_BYTES, MAX_DECK_SCENES, check_limit
 from ...progress import Progress, ignore_progress
 from ..files import open_atomic, read_bytes
-from .scene_file import load, save_scene
+from .scene_file import load, save_scene, serialise_scene
 
 ORDER_FILE_NAME = "quadrica-deck.txt"
 """It has the name of a scene file on each line."""
+REMOVED_DIRECTORY_NAME = "removed"
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,24 @@ def save_order(directory: Path, paths: Sequence[Path]) -> None:
         file.writelines(f"{_normalise_name(path.name)}\n".encode(errors="surrogateescape") for path in paths)
 
 
+def _make_unused_path(path: Path) -> Path:
+    names = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+    return next(item for item in chain([path], names) if not os.path.lexists(item))
+
+
+def make_file_name(number: int, scene: Scene) -> str:
+    """Return the name of the file of `scene` as page `number` of a deck."""
+    title = re.sub(r"\$.*?\$", "", scene.title.lower())
+    words = "-".join(re.findall(r"\w+", title))[:40].rstrip("-") or "scene"
+    return f"{number:02}-{words}.json"
+
+
+def _list_paths_before_adding(directory: Path) -> list[Path]:
+    paths = list_scene_paths(directory)
+    check_limit(len(paths) + 1, MAX_DECK_SCENES, "scenes in a deck", "Start another deck.")
+    return paths
+
+
 def append_scene(
     directory: Path, scene: Scene, progress: Progress = ignore_progress, *, source_paths: Iterable[Path] = ()
 ) -> Path:
@@ -109,14 +130,66 @@ def append_scene(
 
     `source_paths` is as in `save_scene`.
     """
-    paths = list_scene_paths(directory)
-    check_limit(len(paths) + 1, MAX_DECK_SCENES, "scenes in a deck", "Start another deck.")
-    words = "-".join(re.findall(r"\w+", scene.title.lower()))[:40] or "scene"
+    paths = _list_paths_before_adding(directory)
     numbers = [int(match[0]) for path in paths if (match := re.match("[0-9]{1,3}(?![0-9])", path.name))]
-    path = directory / f"{max([len(paths), *numbers]) + 1:02}-{words}.json"
-    while os.path.lexists(path):
-        path = path.with_stem(f"{path.stem}-2")
+    path = _make_unused_path(directory / make_file_name(max([len(paths), *numbers]) + 1, scene))
     save_scene(scene, path, progress, source_paths=source_paths)
     if list_scene_paths(directory)[-1] != path:
         save_order(directory, [*paths, path])
     return path
+
+
+def _copy_file(path: Path, directory: Path) -> Path:
+    with open_atomic(copy := _make_unused_path(directory / path.name), [path]) as file:
+        file.write(read_bytes(path))
+    return copy
+
+
+def duplicate_scene(path: Path) -> Path:
+    """Put a copy of the file `path` after it in its deck, and return the path of the copy."""
+    paths, copy = _list_paths_before_adding(path.parent), _copy_file(path, path.parent)
+    paths.insert(paths.index(path) + 1, copy)
+    save_order(path.parent, paths)
+    return copy
+
+
+def remove_scene(path: Path, *, keeps_file: bool = False) -> Path:
+    """Move the file `path` among the removed scenes of its deck, or only copy it. Return the new path."""
+    directory = path.parent / REMOVED_DIRECTORY_NAME
+    try:
+        directory.mkdir(exist_ok=True)
+        return (
+            _copy_file(path, directory)
+            if keeps_file
+            else path.rename(_make_unused_path(directory / path.name))
+        )
+    except OSError as error:
+        raise InputError(
+            f"Cannot move {path.name} to {directory}: {error.strerror}. Check that both can be written."
+        ) from None
+
+
+def check_deck_directory(directory: Path) -> None:
+    """Raise InputError if `directory` holds scenes, which a new deck would replace or be mixed with."""
+    if directory.exists() and (paths := list_scene_paths(directory)):
+        raise InputError(
+            f"{directory} already holds scenes, such as {paths[0].name}. Choose a new or empty directory."
+        )
+
+
+def save_new_deck(scenes: Mapping[str, Scene], directory: Path, progress: Progress = ignore_progress) -> None:
+    """Write all `scenes`, by file name, to `directory`, which is created if necessary, or none of them."""
+    check_deck_directory(directory)
+    try:
+        directory.mkdir(parents=True, exist_ok=True)
+        with ExitStack() as rollback:
+            for index, (name, scene) in enumerate(scenes.items()):
+                progress(index / len(scenes))
+                with (path := directory / name).open("xb") as file:
+                    rollback.callback(path.unlink)
+                    file.write(serialise_scene(scene))
+            rollback.pop_all()
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {error.filename or directory}: {error.strerror}. Choose another directory."
+        ) from None

@@ -136,6 +136,7 @@ def find_format(keys: SceneKeys) -> int:
         keys.read
         or keys.categories
         or keys.fills
+        or (keys.view and {"derivation", "solution", "text"} & {*(keys.view.panels or ())})
         or {keys.rule, keys.view and keys.view.compare} & {"naive-bayes", "maximum-likelihood", "fisher"}
         or (data and (data.imputed or {data.paths, data.group, data.id} != {None}))
     ):

@@ -147,12 +147,10 @@ def _describe_bayes_formula(subscript: str) -> list[Block]:
     ]
 
 
-def describe_formula(model: Classifier, case: Case, g: Discriminant) -> list[Block]:
-    """Return `g` as it simplifies under `case`, and the terms that were dropped."""
-    family, is_shared = model.spec.family, g.scores.covariances.is_shared
-    i = "" if is_shared else "ᵢ"
-    is_scalar = len(model.features) == 1
-    if is_scalar:
+def format_discriminant(model: Classifier, case: Case, g: Discriminant) -> Math:
+    """Return the definition of `g`, as it simplifies under `case`."""
+    family, i = model.spec.family, "" if g.scores.covariances.is_shared else "ᵢ"
+    if len(model.features) == 1:
         formula = "−½ (x−μᵢ)²" if family.constraint is None else f"−(x−μᵢ)²/(2σ{i}²)"
     elif family.constraint is None:
         formula = "−½ ‖x−μᵢ‖²"
@@ -162,6 +160,13 @@ def describe_formula(model: Classifier, case: Case, g: Discriminant) -> list[Blo
         formula = f"−½ (x−μᵢ)ᵀΣ{i}⁻¹(x−μᵢ)"
     if g.scores.has_determinant_term:
         formula += f" − {format_determinant_term(model, case)}"
+    return Math(f"gᵢ(x) = {formula}{g.weight_formula}")
+
+
+def describe_formula(model: Classifier, case: Case, g: Discriminant) -> list[Block]:
+    """Return `g` as it simplifies under `case`, and the terms that were dropped."""
+    family, is_shared, is_scalar = model.spec.family, g.scores.covariances.is_shared, len(model.features) == 1
+    i = "" if is_shared else "ᵢ"
     if family.is_probabilistic:
         coefficient = {1: "½ ", 2: ""}.get(len(model.features), f"({len(model.features)}/2) ")
         remark: list[str] = ["Dropped, being the same for every class: ", Math(f"−{coefficient}ln 2π")]
@@ -177,7 +182,7 @@ def describe_formula(model: Classifier, case: Case, g: Discriminant) -> list[Blo
         remark = ["This rule ignores priors and costs, so the largest ", Math("g"), " is the least distance"]
     return [
         *(_describe_bayes_formula(i) if is_scalar and "ln P" in g.weight_terms else []),
-        Paragraph(Math(f"gᵢ(x) = {formula}{g.weight_formula}")),
+        Paragraph(format_discriminant(model, case, g)),
         *define_symbols(model, g),
         Paragraph((*remark, "."), "muted"),
     ]

@@ -22,7 +22,7 @@ from ..blocks import (
     typeset_number,
 )
 from ..exact_forms import has_exact_forms, is_short, needs_fractions, typeset_exact, typeset_exact_matrix
-from .discriminant_terms import build_discriminant, define_symbols, format_determinant_term
+from .discriminant_terms import Discriminant, build_discriminant, define_symbols, format_determinant_term
 
 MAX_BRIEF_CLASSES = 12
 type ClassQuantity = tuple[str, Callable[[int], Cell]]
@@ -109,15 +109,9 @@ def _tabulate_exact_coefficients(model: Classifier, scores: GaussianScores) -> l
     return [TableBlock([["Exact", Math("W"), Math("w"), Math("w₀")], *rows])]
 
 
-def describe_discriminants(scene: Scene, brief: bool = False) -> list[Block]:
-    """Return each class's g, expanded into W, w and w0."""
-    model, case, g = scene.classifier, scene.case, build_discriminant(scene.classifier)
-    is_shared = g.scores.covariances.is_shared
-    terms = [
-        expand_score(g.scores, index)
-        for index in range(len(g.scores))[: MAX_BRIEF_CLASSES if brief else None]
-    ]
-    i = "" if is_shared else "ᵢ"
+def typeset_coefficient_formulas(scene: Scene, g: Discriminant) -> list[Math]:
+    """Return the definitions of W, w and w₀ in `g`, as they simplify under the case of `scene`."""
+    model, case, i = scene.classifier, scene.case, "" if g.scores.covariances.is_shared else "ᵢ"
     is_scalar = len(model.features) == 1
     if is_scalar and model.spec.family.constraint is None:
         square, w, constant = "−½", "μᵢ", "−½ μᵢ²"
@@ -131,13 +125,29 @@ def describe_discriminants(scene: Scene, brief: bool = False) -> list[Block]:
         square, w, constant = f"−½ Σ{i}⁻¹", f"Σ{i}⁻¹μᵢ", f"−½ μᵢᵀΣ{i}⁻¹μᵢ"
     if g.scores.has_determinant_term:
         constant += f" − {format_determinant_term(model, case)}"
-    parts = [f"W{i} = {square}", f"wᵢ = {w}", f"wᵢ₀ = {constant}{g.weight_formula}"]
-    quadratic, linear = (f"W{i}x²", "wᵢx + wᵢ₀") if is_scalar else (f"xᵀW{i}x", "wᵢᵀx + wᵢ₀")
+    return [Math(f"W{i} = {square}"), Math(f"wᵢ = {w}"), Math(f"wᵢ₀ = {constant}{g.weight_formula}")]
+
+
+def format_polynomial_terms(g: Discriminant) -> tuple[str, str]:
+    """Return the quadratic term of `g` in W, and the rest in w and w₀."""
+    i = "" if g.scores.covariances.is_shared else "ᵢ"
+    return (f"W{i}x²", "wᵢx + wᵢ₀") if g.scores.means.shape[1] == 1 else (f"xᵀW{i}x", "wᵢᵀx + wᵢ₀")
+
+
+def describe_discriminants(scene: Scene, brief: bool = False) -> list[Block]:
+    """Return each class's g, expanded into W, w and w0."""
+    model, g = scene.classifier, build_discriminant(scene.classifier)
+    is_shared = g.scores.covariances.is_shared
+    terms = [
+        expand_score(g.scores, index)
+        for index in range(len(g.scores))[: MAX_BRIEF_CLASSES if brief else None]
+    ]
+    parts, (quadratic, linear) = typeset_coefficient_formulas(scene, g), format_polynomial_terms(g)
     exact = _tabulate_exact_coefficients(model, g.scores)
     blocks: list[Block] = [
         make_heading(f"Discriminants {format_discriminant_title(scene)}"),
         Paragraph(Math(f"gᵢ(x) = {quadratic} + {linear}")),
-        Paragraph(tuple(piece for part in parts for piece in (",  ", Math(part)))[1:], "muted"),
+        Paragraph(tuple(piece for part in parts for piece in (",  ", part))[1:], "muted"),
         *define_symbols(model, g),
     ]
     columns: list[ClassQuantity] = [

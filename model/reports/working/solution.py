@@ -51,6 +51,8 @@ from .exact_solution import (
 
 MAX_BRIEF_FACTORED_ENTRIES = 100_000
 MAX_BRIEF_COLUMNS = 6
+STEP_COUNT = 6
+"""Each step of a solution starts with a heading."""
 
 
 def _classify_point(scene: Scene, index: int) -> PointResult:

@@ -7,8 +7,9 @@ from html import escape
 from itertools import groupby, islice
 from string.templatelib import Template
 
-from ..blocks import Block, Cell, Math, Matrix, Paragraph, TableBlock, Text, Variable, get_plain_text
+from ..blocks import Block, Cell, Latex, Math, Matrix, Paragraph, TableBlock, Text, Variable, get_plain_text
 from . import mathml
+lazy from .latex_input import parse_latex
 
 PADDING = 5
 """Pixels on each side of a paragraph or a table."""
@@ -159,8 +160,14 @@ def format_style_sheet(style: HtmlStyle) -> _Markup:
     """)
 
 
-def _format_text(text: Text, link: object, links: Sequence[object], uses_mathml: bool) -> _Markup:
+def format_inline_html(
+    text: Text, link: object = None, links: Sequence[object] = (), uses_mathml: bool = True
+) -> _Markup:
+    """Return the content of an element with `text`. It is an anchor if `link` is among `links`."""
+
     def format_part(part: str) -> str:
+        if uses_mathml and isinstance(part, Latex) and (formula := parse_latex(part.source)):
+            return formula.mathml
         return _SUBSCRIPT.sub(r"<sub>\1</sub>", escape(part)) if isinstance(part, Math) else escape(part)
 
     runs = groupby(
@@ -180,9 +187,10 @@ def _format_paragraph(
     # A line never ends in an operator, and "= 0" is never alone on a line.
     characters = iter(_SPACE_IN_TERM.sub("\N{NO-BREAK SPACE}", get_plain_text(paragraph.text)))
     parts = [paragraph.text] if isinstance(paragraph.text, str) else paragraph.text
-    text = tuple(type(part)("".join(islice(characters, len(part)))) for part in parts)
+    joined = [type(part)("".join(islice(characters, len(part)))) for part in parts]
+    text = tuple(part if isinstance(part, Latex) else other for part, other in zip(parts, joined))
     classes = paragraph.tone + (" first" if is_first else "")
-    return _render(t'<p class="{classes}">{_format_text(text, paragraph.link, links, uses_mathml)}</p>')
+    return _render(t'<p class="{classes}">{format_inline_html(text, paragraph.link, links, uses_mathml)}</p>')
 
 
 def _format_matrix(matrix: Matrix, uses_mathml: bool) -> _Markup:
@@ -216,7 +224,7 @@ def _format_table(table: TableBlock, links: Sequence[object], uses_mathml: bool)
             content = (
                 _format_matrix(cell, uses_mathml)
                 if isinstance(cell, Matrix)
-                else _format_text(cell, link, links, uses_mathml)
+                else format_inline_html(cell, link, links, uses_mathml)
             )
             cells.append(_render(t'<{tag} class="{classes}" align="{alignment}">{content}</{tag}>'))
         rows.append(_render(t"<tr>{_join(cells)}</tr>"))

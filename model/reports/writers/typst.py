@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import groupby
 from typing import Any, Literal
@@ -13,10 +13,12 @@ lazy import typst
 
 from ...formatting import escape_control_characters
 from ...shell_quoting import IS_WINDOWS
-from ..blocks import Block, Cell, Math, Matrix, Paragraph, TableBlock
+from ..blocks import Block, Cell, Latex, Math, Matrix, Paragraph, TableBlock, Variable
+from ..user_text import parse_user_text
 from ..write_up import ShellCommand, split_table_for_page, wrap_command
 from .html import PRINT_STYLE
 from .typst_math import convert_math, shrink_fractions
+lazy from .latex_input import parse_latex
 
 PAPERS = frozendict(a4="a4", letter="us-letter")
 """Typst's name for each paper size."""
@@ -52,15 +54,24 @@ def _escape_text(text: str) -> str:
     return "\n".join(map(escape_control_characters, text.split("\n")))
 
 
-def _convert_cell(cell: Cell) -> list[str | Node]:
+def _convert_latex(latex: Latex) -> Node:
+    formula = parse_latex(latex.source)
+    assert formula
+    return {"source": formula.typst, "names": formula.names, "is_displayed": latex.is_displayed}
+
+
+def convert_cell(cell: Cell) -> list[str | Node]:
     """Return the runs of `cell`: literal strings, and formulas."""
     if isinstance(cell, Matrix):
         rows = (", ".join(convert_math([entry])[0] for entry in row) for row in cell.rows)
         return [{"source": f"display(mat({shrink_fractions('; '.join(rows))}))", "names": []}]
     runs: list[str | Node] = []
-    for is_plain, group in groupby([cell] if isinstance(cell, str) else cell, lambda part: type(part) is str):
+    parts = [cell] if isinstance(cell, str) else list(cell)
+    for kind, group in groupby(parts, lambda part: Math if isinstance(part, Variable) else type(part)):
         text = "".join(parts := list(group))
-        if is_plain or _PLAIN_NUMBER.fullmatch(text):  # the text font has the same digits, and is faster
+        if kind is Latex:
+            runs += (_convert_latex(Latex(part)) for part in parts)
+        elif kind is str or _PLAIN_NUMBER.fullmatch(text):  # the text font has the same digits, and is faster
             runs.append(_escape_text(text))
         else:
             source, names = convert_math(parts)
@@ -95,14 +106,14 @@ def _estimate_cell_width(cell: Cell) -> float:
 
 def _convert_block(block: Block, width: float) -> Node:
     if isinstance(block, Paragraph):
-        return {"kind": block.tone, "runs": _convert_cell(block.text)}
+        return {"kind": block.tone, "runs": convert_cell(block.text)}
     column_widths = [max(map(_estimate_cell_width, column)) + CELL_PADDING for column in zip(*block.rows)]
     line_count = sum(
         max(len(cell.rows) if isinstance(cell, Matrix) else 1 for cell in row) for row in block.rows
     )
     return {
         "kind": "table",
-        "rows": [list(map(_convert_cell, row)) for row in block.rows],
+        "rows": [list(map(convert_cell, row)) for row in block.rows],
         "strong_row": block.strong_row,
         "strong_column": block.strong_column,
         "is_tall": line_count > MAX_UNBROKEN_LINES,
@@ -118,6 +129,12 @@ def _split_table(table: TableBlock, width: float) -> Iterator[Block]:
         lambda text: pixels_per_em * (_estimate_width(text) + 0.7),
         pixels_per_em * width / MIN_TABLE_SCALE,
     )
+
+
+@cache
+def _load_fonts() -> typst.Fonts:
+    """Return the embedded and the system fonts. The search takes longer than most compilations."""
+    return typst.Fonts()
 
 
 class TypstDocument:
@@ -162,10 +179,18 @@ class TypstDocument:
         fields: Mapping[str, object],
     ) -> bytes:
         """Return the PDF file that the template's function `layout` sets from `fields`."""
-        data = {"layout": layout, "title": escape_control_characters(title), **fields}
-        sources: Any = {  # typst's stubs omit this form of its input
+        heading = convert_cell(parse_user_text(title))
+        data = {"layout": layout, "title": escape_control_characters(title), "heading": heading, **fields}
+        return typst.compile(self._gather_sources(data), font_paths=_load_fonts(), pdf_tags=False)
+
+    def compile_screen_text(self, fields: Mapping[str, object]) -> bytes:
+        """Return the PNG file that the template's function `screen` sets from `fields`, a pixel a point."""
+        sources = self._gather_sources({"layout": "screen", "title": "", **fields})
+        return typst.compile(sources, font_paths=_load_fonts(), format="png", ppi=72)
+
+    def _gather_sources(self, data: Mapping[str, object]) -> Any:  # typst's stubs omit this form of input
+        return {
             "main.typ": files("quadrica.resources").joinpath("document.typ").read_bytes(),
             "data.json": json.dumps(data, ensure_ascii=False).encode(errors="replace"),
             **self._files,
         }
-        return typst.compile(sources, pdf_tags=False)

@@ -21,7 +21,8 @@ _SYMBOLS = frozendict(
 )
 
 
-def _escape_character(character: str) -> str:
+def escape_character(character: str) -> str:
+    """Return the Typst source of `character`, which has no syntactic meaning in it."""
     return character if character.isalnum() else f"\\u{{{ord(character):x}}}"
 
 
@@ -36,7 +37,7 @@ def _format_node(node: Node) -> str:
         case "group" if text in "|‖":
             return f"{'abs' if text == '|' else 'norm'}({rows[0]})"
         case "group":
-            source = f"{_escape_character(text)} {rows[0]} {_escape_character(BRACKETS[text])}"
+            source = f"{escape_character(text)} {rows[0]} {escape_character(BRACKETS[text])}"
             return f"lr({source})" if "frac(" in source else source
         case "fraction":
             return "dfrac({}, {})".format(*map(shrink_fractions, rows))
@@ -55,7 +56,7 @@ def _format_node(node: Node) -> str:
         case "number":
             mantissa, _, exponent = text.partition("e")
             return f"{mantissa} times 10^({exponent})" if exponent else mantissa
-    source = _escape_character(text[0])
+    source = escape_character(text[0])
     return f"{_ACCENTS[text[1]]}({source})" if len(text) == 2 else source
 
 
@@ -73,7 +74,7 @@ def _format_row(row: Row) -> str:
 def _convert_formula(formula: str) -> str:
     source = _format_row(parse_formula(formula))
     if formula.count(", ") > 3:  # Typst breaks a formula only after an operator or a relation
-        source = source.replace(_escape_character(","), 'class("binary", \\,)')
+        source = source.replace(escape_character(","), 'class("binary", \\,)')
     return _FINAL_ZERO.sub(' class("normal", thick = thick 0)', source)
 
 

@@ -45,7 +45,7 @@ def test_make_variants_writes_and_opens_a_deck(app, tmp_path):
 
     app.expect_dialogs(fill_dialog)
     app.trigger_menu("Lecture", "Make variants")
-    assert len(load_deck(app.window.lectures.directory).slides) == 3
+    assert len(load_deck(app.window.lectures.deck.directory).slides) == 3
 
 
 def test_saved_solution_has_only_the_ticked_steps(app, tmp_path):

@@ -193,8 +193,8 @@ def test_presenting_pages_without_touching_the_scene(app, qtbot):
     app.press_keys("H")
     assert show.slide.answer.text() == "Where does each class win?"
     assert "regions" not in show.plot.axes.plot.visible_layers
-    app.press_keys("PgDown")
-    assert show.slide.title.text() == "Case 1: σ²I"
+    app.press_keys("PgDown", "PgDown")
+    assert (show.slide.title.text(), show.plot.hides_answers) == ("Case 1: σ²I", True)
     app.press_keys("3")
     assert (show.slide.title.text(), show.plot.store.scene.case.number) == ("Classes in case 3 (shared Σ)", 3)
     app.press_keys("PgUp", "Esc")

@@ -38,7 +38,7 @@ def test_sheets_have_givens_and_questions_but_no_answer(deck):
     first, second = export_pages(deck, "--no-answers")
     assert all(text in first for text in ("Exercise 1", "Name:", "2.75", "1.25", "Rule: Bayes", "(a) "))
     assert not any(text in first for text in (ERROR, "straight", "Easy", "1.375"))
-    assert ("Exercise 2" in second, "Why #x $y$?" in second, "(a) " in second) == (True, True, False)
+    assert ("Exercise 2" in second, "Why #x 𝑦?" in second, "(a) " in second) == (True, True, False)
 
 
 def test_keys_have_the_answers_and_replace_an_earlier_export(deck):

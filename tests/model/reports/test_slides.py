@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 
 import numpy as np
 from pytest import approx
@@ -17,7 +18,9 @@ LOW, HIGH = (1 + math.log(odds * 7 / 3) / 2 for odds in (0.6 / 6.4, 1.4 / 0.6))
 
 
 def format_panel(model, panel):
-    return " ".join(format_text(describe_slide(make_scene(model, [1, 1]), [panel])).split())
+    scene = make_scene(model, [1, 1])
+    (blocks,) = describe_slide(replace(scene, view=replace(scene.view, panels=frozenset({panel}))), 0, True)
+    return " ".join(format_text(blocks).split())
 
 
 def test_parameters_include_every_given():

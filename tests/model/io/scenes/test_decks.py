@@ -7,6 +7,8 @@ from quadrica.model.io.scenes.decks import append_scene, list_scene_paths, load_
 from quadrica.model.io.scenes.examples import load_example
 from quadrica.model.io.scenes.scene_file import parse_scene, save_scene, serialise_scene
 from quadrica.model.plots.lecture import build_lecture
+from quadrica.model.reports.blocks import Latex
+from quadrica.model.reports.user_text import split_paragraphs
 
 
 def write_scenes(directory, *names):
@@ -82,4 +84,8 @@ def test_every_slide_of_the_lecture_has_a_question_and_survives_saving():
     assert [scene.case.number for scene in scenes if scene.view.plot == "surface"] == [1, 2, 3, 4, 5]
     for scene in scenes:
         loaded = parse_scene(serialise_scene(scene).decode())
-        assert (loaded.question[-1], loaded.view.panels) == ("?", scene.view.panels)
+        assert loaded.view.panels == scene.view.panels
+        assert loaded.view.is_text_page or loaded.question.endswith("?")
+        for paragraph in split_paragraphs(f"{scene.title}\n{scene.question}\n{scene.note}"):
+            parts = [paragraph.text] if isinstance(paragraph.text, str) else paragraph.text
+            assert all(isinstance(part, Latex) for part in parts if "$" in part)
