@@ -159,7 +159,7 @@
       resize((1, 0.88, 0.76, 0.66).find(scale => scale == 0.66 or measure(resize(scale), width: width).height <= height))
     }
     page(title + block(spacing: 0pt, if slide.picture == none {
-      set-nodes(slide.nodes)
+      pad(1em, text(size: if data.has_side_column { 1.3em } else { 1em }, set-nodes(slide.nodes)))
     } else {
       let (picture, body) = (set-picture(slide.picture), fit-nodes(slide.nodes, data.text_width * 1pt, available))
       if data.has_side_column { grid(columns: (auto, 1fr), column-gutter: margin, picture, body) } else {

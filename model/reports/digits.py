@@ -9,7 +9,6 @@ DIGIT_COUNTS = range(2, 13)
 
 _digit_count = ContextVar[int | None]("digit_count", default=None)
 _min_digit_count = ContextVar("min_digit_count", default=0)
-_max_digit_count = ContextVar("max_digit_count", default=100)
 
 
 def get_digit_count() -> int | None:
@@ -31,11 +30,6 @@ def require_digits(count: int) -> AbstractContextManager[object]:
     return _min_digit_count.set(count)
 
 
-def limit_digits(count: int) -> AbstractContextManager[object]:
-    """Return a context in which no default is above `count` digits, unless more are required."""
-    return _max_digit_count.set(count)
-
-
 def adjust_digits(default_count: int) -> int:
     """Return the user's choice of digits or, if there is none, `default_count` or the required count."""
-    return get_digit_count() or max(min(default_count, _max_digit_count.get()), _min_digit_count.get())
+    return get_digit_count() or max(default_count, _min_digit_count.get())

@@ -21,14 +21,14 @@ def _count_decimals(rate: ErrorRate) -> int:
     return 4 if rate.is_sampled else max(2, int(-math.log10(max(rate.uncertainty, 1e-15))))
 
 
-def typeset_error(rate: ErrorRate) -> Math:
+def typeset_error(rate: ErrorRate, decimals: int = 6) -> Math:
     """Return the error with the digits that its uncertainty supports, or an upper bound."""
     if rate.value < rate.uncertainty and not rate.method.startswith("normal cdf"):
         return Math(f"< {format_number(rate.value + rate.uncertainty * (3 if rate.is_sampled else 1), 1)}")
     if 0 < rate.value < 1e-5 and rate.uncertainty < 1e-4 * rate.value:
         supported_digits = int(math.log10(rate.value / max(rate.uncertainty, 1e-15 * rate.value, 5e-324)))
         return Math(format_number(rate.value, min(adjust_digits(4), supported_digits)))
-    return typeset_probability(rate.value, 6, _count_decimals(rate))
+    return typeset_probability(rate.value, decimals, _count_decimals(rate))
 
 
 def typeset_risk(rate: ErrorRate) -> Math:

@@ -20,7 +20,6 @@ from .blocks import (
     typeset_number,
     typeset_probability,
 )
-from .digits import limit_digits
 from .performance import typeset_error, typeset_risk
 from .user_text import split_paragraphs
 from .working.derivation import Step, list_derivation_steps
@@ -29,7 +28,6 @@ from .working.equations import describe_boundary, describe_intervals, describe_r
 from .working.givens import describe_decision, describe_givens, describe_points
 from .working.solution import STEP_COUNT, describe_solution, format_verdict
 
-MAX_DIGIT_COUNT = 4
 MAX_PAGE_LENGTH = 10_000
 MAX_PAIRS = 3
 MAX_SLIDE_POINTS = 6
@@ -71,7 +69,7 @@ def _describe_errors(scene: Scene, progress: Progress) -> list[Block]:
     for name in dict.fromkeys(filter(None, (scene.rule.name, scene.view.compare))):
         rate = scene.classifier.error(name, progress)
         risk = (", risk ", typeset_risk(rate)) if scene.rule.has_costs else ()
-        blocks.append(Paragraph((f"{RULE_TITLES[name]}: ", typeset_error(rate), *risk)))
+        blocks.append(Paragraph((f"{RULE_TITLES[name]}: ", typeset_error(rate, 4), *risk)))
         if scene.rule.reject_cost is not None and name == scene.rule.name:
             blocks.append(Paragraph(("Rejected: ", typeset_probability(rate.reject_rate))))
     return blocks
@@ -145,11 +143,10 @@ def describe_slide(
 ) -> list[list[Block]]:
     """Return the panels of `scene.view` with its first `step_count` steps, in groups that stay together."""
     panels = frozenset() if scene.view.is_text_page else scene.view.panels
-    with limit_digits(MAX_DIGIT_COUNT):
-        givens = _describe_parameters(scene) if "parameters" in panels else []
-        steps = [describe_step() for describe_step in list_steps(scene)[:step_count]]
-        answers = _describe_errors(scene, progress) if has_answers and "error" in panels else []
-        answers += _describe_equations(scene, brief=True) if has_answers and "equation" in panels else []
+    givens = _describe_parameters(scene) if "parameters" in panels else []
+    steps = [describe_step() for describe_step in list_steps(scene)[:step_count]]
+    answers = _describe_errors(scene, progress) if has_answers and "error" in panels else []
+    answers += _describe_equations(scene, brief=True) if has_answers and "equation" in panels else []
     return list(filter(None, [givens, *steps, answers] if steps else [givens + answers]))
 
 
