@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QMessageBox
 from quadrica.model.document.scene import Scene
 from quadrica.model.reports.digits import DIGIT_COUNTS, set_digit_count
 
+from .rendering.application import Application
 from .rendering.application import get_application as get_application
 lazy from .main_window import MainWindow
 lazy from .theme import apply_saved_theme
@@ -104,5 +105,12 @@ def launch(
         if on_start:
             on_start(window)
 
+    def open_requested_file(requested_path: Path) -> None:
+        # Cocoa also reports the program and its arguments as files.
+        if requested_path.resolve() not in {Path(argument).resolve() for argument in sys.argv}:
+            window.documents.open_file(requested_path)
+
+    if isinstance(application := get_application(), Application):
+        application.file_open_requested.connect(open_requested_file, Qt.ConnectionType.QueuedConnection)
     QTimer.singleShot(50, window, open_initial_documents)
-    return get_application().exec()
+    return application.exec()

@@ -126,6 +126,26 @@ window.close()
     assert result.stdout.splitlines() == ["A 0", "B 1", "A 0"], result.stderr
 
 
+def test_file_open_event_of_macos_opens_the_scene(tmp_path):
+    script = """
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+import quadrica
+from quadrica.gui.app import launch
+
+def open_file(window):
+    for name in ("-c", "scene.json"):  # the first is an argument of the process
+        QApplication.sendEvent(QApplication.instance(), QFileOpenEvent(name))
+    QTimer.singleShot(1500, lambda: (print(window.store.scene.case.number), window.close()))
+
+quadrica.save_scene("case2", "scene.json")
+launch(quadrica.load_scene("case5"), None, None, open_file)
+"""
+    environment = {**os.environ, "QT_QPA_PLATFORM": "offscreen", "XDG_DATA_HOME": str(tmp_path)}
+    assert run_process([sys.executable, "-c", script], env=environment).stdout == "2\n"
+
+
 def test_run_script_finds_the_checkout_through_a_symbolic_link(tmp_path):
     checkout = Path(__file__).resolve().parents[1]
     Path("link").symlink_to(checkout / "run")

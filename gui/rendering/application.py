@@ -6,11 +6,27 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 lazy from concurrent.futures import Future
 
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 _LOCK = threading.RLock()
+
+
+class Application(QApplication):
+    """The application of the window."""
+
+    file_open_requested = Signal(Path)
+    """macOS passes a file from the Finder or the Dock in an event, and not as an argument."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_open_requested.emit(Path(event.file()))
+            return True
+        return super().event(event)
 
 
 def _needs_offscreen_platform() -> bool:
@@ -33,7 +49,7 @@ def get_application(*, headless: bool = False) -> QApplication:
         if theme is not None:
             os.environ["QT_QPA_PLATFORMTHEME"] = theme
     else:
-        application = QApplication(["quadrica"])
+        application = Application(["quadrica"])
     application.setOrganizationName("Quadrica")
     application.setApplicationName("Quadrica")
     return application

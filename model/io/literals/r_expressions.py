@@ -70,7 +70,7 @@ class _Parser:
         if not self.consume(":"):
             return start
         distance = self.apply_operator("-", self.parse_signed(), start)
-        count = parse_count(np.floor(np.abs(distance)) + 1, "The length of a range")
+        count = parse_count(np.floor(np.abs(distance) + 1e-10) + 1, "The length of a range")  # R's tolerance
         return self.count_elements(start.item() + np.sign(distance.item()) * np.arange(count))
 
     def parse_signed(self) -> Floats:

@@ -19,7 +19,7 @@ def _remove_matrix_headings(lines: list[list[str]]) -> list[list[str]] | None:
             return None
         elif len(cells) == len(blocks[-1][0]) and not _ROW_INDEX.match(cells[0]):
             blocks[-1].append(cells)
-        elif len(cells) == len(blocks[-1][0]) + 1 and re.match(r"[A-Za-z\[]", cells[0]):
+        elif len(cells) == len(blocks[-1][0]) + 1 and re.fullmatch(r"[A-Za-z\[].*|[0-9]+", cells[0]):
             blocks[-1].append(cells[1:])
         else:
             return None

@@ -70,6 +70,8 @@ INFER_ALL = ColumnOptions()
 def _find_unused_reason(table: Table, index: int, label: int | None) -> str | None:
     """Return why column `index` is no feature by default, if so."""
     column, label_column = table.columns[index], None if label is None else table.columns[label]
+    if index in table.sources[0].layout.non_input_indices:
+        return "not among the file's @inputs"
     is_label_code = (
         label_column
         and 3 * column.level_count <= len(table.lines)

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,8 @@ from ....formatting import format_list
 from ....limits import MAX_DECOMPRESSED_BYTES, check_limit
 from ...files import TABLE_SUFFIXES
 from .source import find_sheet
+
+_DOCUMENT_NAME = re.compile(r"(readme|licen[cs]e)[^.]*(\.(txt|md|rst|html?|pdf))?")
 
 
 @contextmanager
@@ -67,11 +70,13 @@ def read_member(archive: zipfile.ZipFile, member: str, name: str) -> bytes:
 
 def find_table_member(archive: zipfile.ZipFile, name: str, sheet: str | None) -> tuple[str, str | None]:
     """Return the table in `archive`, and `sheet` unless it was needed to choose among several tables."""
+    paths = {
+        member: PurePosixPath(member.lower()) for member in archive.namelist() if not member.endswith("/")
+    }
     members = [
         member
-        for member in archive.namelist()
-        if not member.endswith("/")
-        and not PurePosixPath(member).name.lower().startswith((".", "readme", "license", "licence"))
+        for member, path in paths.items()
+        if not path.name.startswith(".") and not _DOCUMENT_NAME.fullmatch(path.name)
     ]
     tables = [member for member in members if member.lower().endswith(TABLE_SUFFIXES)] or members
     if not tables:

@@ -39,7 +39,7 @@ def _split_values(line: str) -> list[list[str]]:
 
 def _convert_to_csv(line: str, line_number: int, defaults: list[str]) -> str:
     """Return the data `line` as CSV. `defaults` are the values that a sparse row omits."""
-    if "," in line and not re.search("['\"%{]", line):
+    if line.count(",") >= len(defaults) - 1 > 0 and not re.search("['\"%{]", line):
         return line
     values = _split_values(line)
     if line.lstrip().startswith("{"):
@@ -52,7 +52,9 @@ def _convert_to_csv(line: str, line_number: int, defaults: list[str]) -> str:
                 )
             cells[int(index)] = " ".join(tokens)
     else:
-        cells = values[0] if len(values) == 1 else [" ".join(tokens) for tokens in values]
+        cells = [token for tokens in values for token in tokens or [""]]  # Weka also splits at spaces
+        if len(values) > 1 and len(cells) != len(defaults):
+            cells = [" ".join(tokens) for tokens in values]
     return ",".join('"' + cell.replace('"', '""') + '"' for cell in cells)
 
 
@@ -63,6 +65,15 @@ def _find_label(header: str, names: list[str], types: list[str]) -> int | None:
         return names.index(_unquote(output[1]))
     is_named_elsewhere = any(rank_label_name(name) == 3 for name in names[:-1])
     return len(names) - 1 if types[-1].startswith("{") and not is_named_elsewhere else None
+
+
+def _find_unused_columns(header: str, names: list[str]) -> frozenset[int]:
+    """Return the indices of the attributes that KEEL's list of inputs omits, if it has a valid one."""
+    match = re.search(r"^[ \t]*@inputs?\s+(.*\S)", header, re.IGNORECASE | re.MULTILINE)
+    inputs = {token for tokens in _split_values(match[1]) for token in tokens} if match else set()
+    if not inputs or not inputs <= set(names):
+        return frozenset()
+    return frozenset(index for index, name in enumerate(names) if name not in inputs)
 
 
 def read_arff(text: str, name: str) -> TextSource:
@@ -103,7 +114,13 @@ def read_arff(text: str, name: str) -> TextSource:
         name=name,
         delimiter=",",
         decimal="point",
-        declared_layout=Layout(tuple(names), tuple(sample), _find_label(header, names, types), value_labels),
+        declared_layout=Layout(
+            tuple(names),
+            tuple(sample),
+            _find_label(header, names, types),
+            value_labels,
+            _find_unused_columns(header, names),
+        ),
         text=header + "\n".join(lines),
         sample_rows=sample,
     )

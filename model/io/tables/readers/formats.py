@@ -35,13 +35,13 @@ def open_text(text: str, name: str) -> Source:
     return read_arff(text, name) if is_arff(text) else read_delimited(text, name)
 
 
-def open_content(content: bytes, name: str, sheet: str | None = None, *, is_nested: bool = False) -> Source:
+def open_content(content: bytes, name: str, sheet: str | None = None, *, depth: int = 0) -> Source:
     """Return the table in `content`, the bytes of the file `name`.
 
-    `is_nested` is true for the contents of a compressed file, which are not decompressed again.
+    `depth` counts the compressed files around it. Only a gzip file inside a ZIP file is decompressed twice.
     """
-    if content.startswith(b"\x1f\x8b") and not is_nested:
-        return open_content(archives.decompress_gzip(content, name), name, sheet, is_nested=True)
+    if content.startswith(b"\x1f\x8b") and depth < 2:
+        return open_content(archives.decompress_gzip(content, name), name, sheet, depth=2)
     if content.startswith(ZIP_SIGNATURES):
         with archives.open_zip(content, name) as archive:
             members = archive.namelist()
@@ -49,9 +49,9 @@ def open_content(content: bytes, name: str, sheet: str | None = None, *, is_nest
                 return workbook.read_workbook(content, archive, name, sheet)
             if len(members) > 1 and all(member.endswith(".npy") for member in members):
                 return matrices.read_npz(archive, name, sheet)
-            if not is_nested:
+            if not depth:
                 member, sheet = archives.find_table_member(archive, name, sheet)
-                return open_content(archives.read_member(archive, member, name), name, sheet, is_nested=True)
+                return open_content(archives.read_member(archive, member, name), name, sheet, depth=1)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         return workbook.read_workbook(content, None, name, sheet)
     if content.startswith(b"\x93NUMPY"):

@@ -27,12 +27,14 @@ class Layout:
         sample: The first data rows, each with a cell for each column.
         label_index: The label column, if the file format declares one.
         value_labels: By column index, the declared name of each value.
+        non_input_indices: The columns that the file declares to be no inputs.
     """
 
     names: tuple[str, ...]
     sample: tuple[Row, ...]
     label_index: int | None = None
     value_labels: dict[int, dict[str, str]] = field(default_factory=dict)
+    non_input_indices: frozenset[int] = frozenset()
 
     @property
     def first_line(self) -> int:

@@ -1,6 +1,7 @@
 """SPSS system files (.sav and .zsav)."""
 
 import io
+import re
 
 import numpy as np
 import pyreadstat
@@ -8,6 +9,9 @@ import pyreadstat
 from ....limits import MAX_CELLS
 from .archives import check_decompressed_size, translate_errors
 from .source import GridSource, check_cell_count, create_declared_source, format_cell
+
+_DURATION = re.compile("D?TIME")
+"""The display formats of a number of seconds."""
 
 
 def read_spss(content: bytes, name: str) -> GridSource:
@@ -19,6 +23,17 @@ def read_spss(content: bytes, name: str) -> GridSource:
         check_decompressed_size(row_count * sum(metadata.variable_storage_width.values()), name)
         row_limit = row_count or MAX_CELLS // len(names) + 1  # the header need not state the row count
         columns, _ = pyreadstat.read_sav(io.BytesIO(content), output_format="dict", row_limit=row_limit)
+        if durations := [
+            column for column in names if _DURATION.match(metadata.original_variable_types[column] or "")
+        ]:
+            # As times of day, they would be text and would wrap at 24 hours.
+            columns |= pyreadstat.read_sav(
+                io.BytesIO(content),
+                output_format="dict",
+                row_limit=row_limit,
+                usecols=durations,
+                disable_datetime_conversion=True,
+            )[0]
         values = np.array([columns[column] for column in names], object).T
         value_labels = {
             names.index(column): {format_cell(code): label or "" for code, label in labels.items()}

@@ -1,7 +1,6 @@
 """Spreadsheet workbooks: xlsx, xlsb, xls and ods."""
 
 import io
-from contextlib import suppress
 from zipfile import ZipFile
 
 import numpy as np
@@ -13,19 +12,24 @@ from ....formatting import quote_text
 from ....limits import MAX_WORKBOOK_BYTES
 from ..number_formats import is_number
 from .archives import check_decompressed_size, translate_errors
+from .ods_scan import iterate_merged_ranges
 from .source import GridSource, check_cell_count, find_sheet
 from .xlsx_scan import scan_worksheet
 
 
-def _load_values(worksheet: calamine.CalamineSheet, name: str) -> Array:
+def _load_values(
+    workbook: calamine.CalamineWorkbook, sheet: str, archive: ZipFile | None, name: str
+) -> Array:
     """Return the cells (row_count, width) from A1. A cell that is merged downwards fills each of its rows."""
+    ods_content = archive.read("content.xml") if archive and "content.xml" in archive.namelist() else b""
+    worksheet = workbook.get_sheet_by_name(sheet, load_merged_cells=not ods_content)
+    ranges = iterate_merged_ranges(ods_content, sheet) if ods_content else worksheet.merged_cell_ranges
     last_row, last_column = worksheet.end or (-1, -1)
     check_cell_count((last_row + 1) * (last_column + 1), name)
     values = np.array(worksheet.to_python(skip_empty_area=False), object, ndmin=2)
-    with suppress(calamine.MergedCellsNotSupported):
-        for (top, left), (bottom, _) in worksheet.merged_cell_ranges:
-            if top <= last_row and left <= last_column:
-                values[top : bottom + 1, left] = values[top, left]
+    for (top, left), (bottom, _) in ranges:
+        if top <= last_row and left <= last_column:
+            values[top : bottom + 1, left] = values[top, left]
     return values
 
 
@@ -63,7 +67,9 @@ def read_workbook(content: bytes, archive: ZipFile | None, name: str, sheet: str
             formula_lines = frozendict[int, int]()
             if archive and "xl/workbook.xml" in archive.namelist():
                 formula_lines = scan_worksheet(archive, candidate, name)
-            values = _load_values(workbook.get_sheet_by_name(candidate, load_merged_cells=True), name)
+            values = _load_values(
+                workbook.get_sheet_by_name(candidate, load_merged_cells=True), archive, name
+            )
             source = GridSource(
                 name=name, values=values, sheets=sheets, sheet=candidate, formula_lines=formula_lines
             )

@@ -15,6 +15,9 @@ WIDE = "     [,1] [,2]\n[1,]    1   -2\n[2,]    4    5\n     [,3]\n[1,]    3\n[2
     [
         ("matrix(c(1,2,3,4), 2)", BY_COLUMN),
         ("matrix(1:4,2)", BY_COLUMN),
+        ("matrix(1.1:4.1, 2)", [[1.1, 1.1 + 2], [1.1 + 1, 1.1 + 3]]),
+        ("  x1 x2\n1  1  2\n2  3  4", BY_ROW),
+        ("   [,1] [,2]\n10    1    2\n20    3    4", BY_ROW),
         ("matrix(c(1,2,3,4), 2, 2, TRUE)", BY_ROW),
         ("matrix(c(1,2,3,4), nrow=2, byrow=FALSE)", BY_COLUMN),
         ("S <- matrix(c(1, 2,  # first row\n  3, 4), ncol = 2L, byrow = T)", BY_ROW),

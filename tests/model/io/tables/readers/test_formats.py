@@ -200,6 +200,62 @@ def test_arff_quotes_comments_and_sparse_rows():
     assert selection.rows.origin.skipped_count == 1
 
 
+ARFF_HEADER = "@relation r\n@attribute x real\n@attribute y real\n@attribute z real\n@attribute s {u,'v w'}\n"
+
+
+def test_arff_values_are_separated_by_commas_or_spaces():
+    rows = read_rows(ARFF_HEADER + "@data\n1.5 2.5,3.5 u\n4.5,5.5 6.5,'v w'\n7.5, 8.5, 9.5, v w\n1 2 3 u")
+    assert rows == [(1.5, 2.5, 3.5, "u"), (4.5, 5.5, 6.5, "v w"), (7.5, 8.5, 9.5, "v w"), (1, 2, 3, "u")]
+
+
+def test_keel_inputs_are_the_features():
+    text = ARFF_HEADER + "@inputs x, z\n@outputs s\n@data\n1.5,2.5,3.5,u\n4.5,5.5,6.5,'v w'"
+    assert read_rows(text) == [(1.5, 3.5, "u"), (4.5, 6.5, "v w")]
+
+
+@pytest.mark.parametrize(
+    "members",
+    [
+        {"license_plates.csv": CLEAN_TEXT, "LICENSE.txt": "1,2\n3,4", "README": "Text"},
+        {"table.csv.gz": gzip.compress(CLEAN_TEXT.encode()), "readme_first.txt": "Text"},
+    ],
+)
+def test_zip_member_is_found_whatever_its_name_or_compression(members):
+    assert read_rows(build_zip(members)) == CLEAN_ROWS
+
+
+@pytest.mark.parametrize("display_format", ["TIME8", "DTIME11", "MTIME5"])
+def test_spss_duration_is_a_number_of_seconds(display_format):
+    rows = [(30.5, "a"), (100_000.0, "b")]
+    assert read_rows(build_sav(["wait", "kind"], rows, variable_format={"wait": display_format})) == rows
+
+
+def test_merged_label_of_an_ods_sheet_applies_to_each_row():
+    def format_row(*cells):
+        return f"<table:table-row>{''.join(cells)}</table:table-row>"
+
+    number = '<table:table-cell office:value-type="float" office:value="{}"/>'.format
+    text = '<table:table-cell office:value-type="string" {1}><text:p>{0}</text:p></table:table-cell>'.format
+    span, gap = 'table:number-rows-spanned="2"', '<table:table-cell table:number-columns-repeated="2"/>'
+    rows = '<table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row>'
+    rows += format_row(gap, text("x", ""), text("kind", ""))
+    for value, label in ((1.5, "a"), (3.5, "b")):
+        rows += format_row(gap, number(value), text(label, span))
+        rows += format_row(gap, number(value + 1), "<table:covered-table-cell/>")
+    namespaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    members = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest/>",
+        "content.xml": f"<office:document-content {namespaces}><office:body><office:spreadsheet>"
+        f'<table:table table:name="S">{rows}</table:table></office:spreadsheet></office:body>'
+        "</office:document-content>",
+    }
+    assert read_rows(build_zip(members)) == [(1.5, "a"), (2.5, "a"), (3.5, "b"), (4.5, "b")]
+
+
 def test_keel_output_attribute_is_the_label():
     text = "@relation r\n@attribute g{0,1}\n@attribute x real\n@attribute s {u,v}\n"
     text += "@outputs g\n@data\n0,1.5,u\n1,2.5,u\n1,3,v"
