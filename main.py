@@ -150,11 +150,13 @@ def _add_export_arguments(parser: ArgumentParser) -> None:
     add("--shade", choices=SHADES, type=str.lower)
     add("--bare", action="store_true", help="the plot area alone")
     add("--no-caption", action="store_true", help="omit the lines under the plot")
+    add("--ellipse-labels", action="store_true", help="label the ellipses 39%% and 86%%")
     add("--axes", metavar="A,B", help="the two features shown")
     add("--projection", choices=PROJECTIONS, type=str.lower)
     add("--through", metavar="X1,X2,…", help="the point that a slice goes through")
     add("--compare", metavar="RULE", help="a second rule, drawn dashed")
     add("--fan", action="store_true", help="with a sample: the boundaries from many other samples")
+    add("--all-cases", action="store_true", help="the learning curves of every case, not only LDA and QDA")
     _add_sample_options(parser)
     _add_decision_options(parser)
 

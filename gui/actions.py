@@ -309,7 +309,18 @@ _VIEW_ENTRIES: list[Entry] = [
     _make_choice_menu(
         "&Shade", SHADES, lambda store: store.view.shade, lambda store, shade: store.set_view(shade=shade)
     ),
-    Menu("&Layers", list(map(_make_layer_command, LAYERS))),
+    Menu(
+        "&Layers",
+        [
+            *map(_make_layer_command, LAYERS),
+            SEPARATOR,
+            WindowCommand(
+                "Learning curves of all cases",
+                lambda window: window.store.set_view(all_cases=not window.store.view.all_cases),
+                is_checked=lambda window: window.store.view.all_cases,
+            ),
+        ],
+    ),
     _make_choice_menu(
         "&Compare with",
         dict([(None, "No other rule"), *RULE_TITLES.items()]),

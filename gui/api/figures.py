@@ -103,7 +103,7 @@ def plot_scene(
         return ax
     plots = create_view_plots(scene, page.get_style(is_vector=False))
     with use_qt():
-        build_figure(plots, page)  # a page that is too small raises here, and not when it is displayed
+        build_figure(plots, page).check_legible()  # raises here, and not when the figure is displayed
     return SceneFigure(plots, page)
 
 

@@ -65,8 +65,9 @@ class ExportDialog(QDialog):
         self.layers = {layer: QCheckBox(layer.capitalize()) for layer in LAYERS}
         self.caption = QCheckBox("Caption")
         self.caption.setChecked(True)
+        self.ellipse_labels = QCheckBox("39%, 86%", toolTip="Label the ellipses")
         layer_grid = QGridLayout()
-        for index, check_box in enumerate((*self.layers.values(), self.caption)):
+        for index, check_box in enumerate((*self.layers.values(), self.caption, self.ellipse_labels)):
             layer_grid.addWidget(check_box, *divmod(index, 2))
             check_box.toggled.connect(self._schedule_preview)
         for signal in (
@@ -111,7 +112,8 @@ class ExportDialog(QDialog):
         if limits := Projection(plots[0].scene, view).fit_view().limits:
             self.limits.set_limits(limits)
         self.limits.setEnabled(any(plot.tool == "classes" or isinstance(plot, SurfacePlot) for plot in plots))
-        self.layers["data"].setEnabled(bool(plots[0].scene.data))
+        for layer in ("data", "rings"):
+            self.layers[layer].setEnabled(bool(plots[0].scene.data))
         self._update_preview()
 
     @property
@@ -130,7 +132,7 @@ class ExportDialog(QDialog):
     def page(self) -> Page:
         width, height = (size.value() for size in self.sizes)
         page = build_page(str(self.preset_box.value), (width, height), self._unit, self.dpi.value())
-        return replace(page, title=self.title.text(), has_caption=self.caption.isChecked())
+        return replace(page, title=self.title.text(), has_caption=self.caption.isChecked(), has_ellipse_labels=self.ellipse_labels.isChecked())
 
     def _get_pixel_size(self) -> list[float]:
         return [
@@ -165,6 +167,7 @@ class ExportDialog(QDialog):
 
     def _render_preview(self) -> QImage:
         figure = self._build_figure(self.page)  # raises if the full size is invalid
+        figure.check_legible()
         page, axes = figure.page, next((axes for axes in figure.axes if axes.plot.tool == "classes"), None)
         if axes and not self.limits.parse_limits():
             self.limits.set_limits(axes.viewport.limits)

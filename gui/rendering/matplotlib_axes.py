@@ -148,6 +148,8 @@ def _build_style(ax: Axes, page: Page) -> Style:
         is_grey=page.preset == "grey",
         is_vector=True,
         has_notes=not page.is_bare,
+        is_export=True,
+        has_ellipse_labels=page.has_ellipse_labels,
     )
 
 
@@ -182,6 +184,10 @@ def _configure_axes(ax: Axes, plot: Plot) -> None:
     ax.set_ylim(*ranges[1])
     if plot.get_limits(1) != plot.get_limits(2):  # the limits follow the area, to keep units equally long
         ax.set_aspect("equal", adjustable="box")
+    if plot.has_grid:
+        ax.grid(color=plot.style.grid_colour, linewidth=0.7 * plot.style.line_width)
+        for axis_artist in (ax.xaxis, ax.yaxis):
+            axis_artist.set_zorder(Z_ORDER / 2)
     x_name, y_name = map(escape_control_characters, plot.axis_names)
     ax.set_xlabel(x_name, **LITERAL_TEXT)
     ax.set_ylabel(y_name, **LITERAL_TEXT)
@@ -205,4 +211,4 @@ def draw_scene(ax: Axes, scene: Scene, page: Page) -> None:
         # The captions of no layer say what the plot is, such as the position of a slice.
         captions = [text for text, layer in plot.build_captions() if page.has_caption and not layer]
         entries = [entry for entry in plot.build_legend() if entry.layer in plot.visible_layers]
-        add_legend(ax, entries, plot.style.font_size, " ".join(captions))
+        add_legend(ax, entries, plot.style.font_size, " ".join(captions), plot.labels_classes)

@@ -74,11 +74,20 @@ class _SwatchHandler(HandlerBase):
 Legend.update_default_handler_map({LegendHandle: _SwatchHandler()})
 
 
-def add_legend(ax: Axes, entries: Sequence[LegendEntry], font_size: float, caption: str) -> None:
-    """Give `ax` a legend of `entries`, whose pixels suit `font_size`, with `caption` as its title."""
+def add_legend(ax: Axes, entries: Sequence[LegendEntry], font_size: float, caption: str, omits_classes: bool) -> None:
+    """Give `ax` a legend of `entries`, whose pixels suit `font_size`, with `caption` as its title.
+
+    Even if it `omits_classes`, a later `ax.legend()` lists them.
+    """
     handles = [LegendHandle(entry, font_size) for entry in entries]
     for handle in handles:
         ax.add_artist(handle)
+    if omits_classes:
+        other_handles = [handle for handle in handles if not handle.entry.is_class]
+        if not (other_handles or caption):
+            _create_legend(ax, handles, "", 1, {}).set_visible(False)
+            return
+        handles = other_handles
     if len(handles) > MAX_LEGEND_ENTRIES:
         summary = LegendEntry([], 0, f"and {len(handles) - MAX_LEGEND_ENTRIES + 1} more")
         handles[MAX_LEGEND_ENTRIES - 1 :] = [LegendHandle(summary, font_size)]

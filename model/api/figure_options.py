@@ -46,6 +46,7 @@ class ViewOptions(SceneOptions, total=False):
     through: Any
     compare: str | None
     fan: bool
+    all_cases: bool
 
 
 class PageOptions(TypedDict, total=False):
@@ -55,6 +56,7 @@ class PageOptions(TypedDict, total=False):
     title: str | None
     bare: bool
     no_caption: bool
+    ellipse_labels: bool
 
 
 def _split_list(value: Any, name: str) -> list[Any]:
@@ -122,6 +124,10 @@ def _build_view(scene: Scene, options: ViewOptions) -> View:
         view = replace(view, limits=limits, equal_axes=False)
     if (equal_axes := options.get("equal_axes")) is not None:
         view = replace(view, equal_axes=bool(equal_axes))
+    if options.get("all_cases"):
+        if "learning-curve" not in (view.plot, view.beside):
+            raise InputError("--all-cases applies to the learning curve. Add --plot learning-curve.")
+        view = replace(view, all_cases=True)
     if options.get("fan"):
         if not scene.has_sample:
             raise InputError("--fan needs a sample of the classes.", Remedy("Draw one", sample=20))
@@ -164,4 +170,5 @@ def convert_page_options(**options: Unpack[PageOptions]) -> Page:
         title=str(options.get("title") or ""),
         has_caption=not options.get("no_caption"),
         is_bare=bool(options.get("bare")),
+        has_ellipse_labels=bool(options.get("ellipse_labels")),
     )

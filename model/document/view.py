@@ -1,6 +1,6 @@
 """How a scene is being looked at. It is saved with the scene, but changing it is not an edit."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ..arrays import as_finite_array
 from ..errors import InputError
@@ -9,7 +9,7 @@ from ..geometry.viewport import ViewLimits, validate_view_limits
 from ..rules.families import RULE_FAMILIES
 from ..validation import check_keywords
 
-LAYERS = ("regions", "boundaries", "ellipses", "means", "points", "data", "legend")
+LAYERS = ("regions", "boundaries", "ellipses", "means", "points", "data", "rings", "legend")
 SHADES = ("regions", "posterior", "density")
 PROJECTIONS = ("slice", "marginal", "fisher")
 CAMERA_PLOTS = ("surface", "space")
@@ -42,6 +42,8 @@ class View:
     """Whether to draw the boundary estimated from the scene's sample."""
     fan: bool = False
     """Whether to draw the boundaries estimated from many other samples of its size."""
+    all_cases: bool = field(default=False, kw_only=True)
+    """Whether the learning curve shows every covariance case, and not only LDA and QDA."""
 
     cameras: frozendict[str, Camera] = frozendict()
     """By the name of a plot in CAMERA_PLOTS. One that is absent is chosen to show every class."""

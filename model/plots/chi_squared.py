@@ -23,7 +23,7 @@ class ChiSquaredPlot(Plot):
 
     @property
     def axis_names(self) -> tuple[str, str]:
-        return f"χ² quantile, {len(self.scene.features)} df", "squared distance from own class"
+        return f"χ² quantile, {len(self.scene.features)} df", "squared distance"
 
     @property
     def _quantiles(self) -> list[DistanceQuantiles]:

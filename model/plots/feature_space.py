@@ -21,7 +21,7 @@ from ..geometry.incremental import IncrementalTracer
 from ..geometry.projection import Slice
 from ..geometry.regions import Regions
 from ..geometry.viewport import ViewLimits, Viewport
-from ..plotting.artists import Artist
+from ..plotting.artists import Artist, Label
 from ..plotting.legend import LegendEntry, build_legend_entry
 from ..plotting.plot import Caption, Plot
 from ..plotting.projection import Projection
@@ -38,14 +38,17 @@ from .layers.boundaries import (
     build_estimated_boundary,
     build_fan_boundaries,
     build_pinned_boundary,
+    remove_edge_stubs,
 )
 from .layers.fills import build_absent_class_label, build_component_labels, build_flat_fills, build_hatches
 from .layers.legend_entries import build_action_entries, build_boundary_entries
-from .layers.markers import build_means, build_test_points
-from .layers.rows import build_jitter_captions, build_ring_markers, build_rings, build_rows, find_nearest_row
+from .layers.markers import MAX_LABELLED_MEANS, build_means, build_test_points
+from .layers.rows import MAX_MARKERS, MAX_PROMINENT_RINGS, build_jitter_captions, build_ring_markers, build_rings, build_rows, find_nearest_row
 
 FAN_PIXELS = 300
 """The boundaries of the fan are traced on at most this many rows."""
+MAX_LABEL_LENGTH, MAX_LABELS_AMONG_ROWS = 13, 4
+"""An export with a longer class name, or with rows of more classes, names the classes in its legend."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,11 +77,20 @@ class FeatureSpacePlot(Plot):
 
     @cached_property
     def visible_layers(self) -> frozenset[str]:
-        """The view's layers, with "answers" and "rings" if the decisions are shown."""
+        """The view's layers, with "answers" if the decisions are shown. The rings need those and the rows."""
         layers = self.view.layers
         if not layers & {"regions", "boundaries"}:
-            return layers
-        return layers | {"answers"} | ({"rings"} if "data" in layers else set())
+            return layers - {"rings"}
+        return (layers if "data" in layers else layers - {"rings"}) | {"answers"}
+
+    @cached_property
+    def labels_classes(self) -> bool:
+        names = self.scene.names
+        max_count = MAX_LABELS_AMONG_ROWS if self.projection.shown_data else MAX_LABELLED_MEANS
+        if not self.style.is_export or len(names) > max_count or max(map(len, names)) > MAX_LABEL_LENGTH:
+            return False
+        low, high = np.reshape(self.get_limits(1), (2, 2)).T
+        return bool(((low <= self.mean_positions) & (self.mean_positions <= high)).all())
 
     @property
     def axis_levels(self) -> tuple[Levels, Levels]:
@@ -192,7 +204,8 @@ class FeatureSpacePlot(Plot):
                 build_disagreement_hatch(regions.hatch_disagreement(other, 60, 0.55 * style.font_size), style)
             )
             artists.append(build_comparison_boundary(other.boundaries, style))
-        artists.append(build_boundary(regions.boundaries, style))
+        lines = remove_edge_stubs(regions.boundaries, viewport, style) if style.is_export else regions.boundaries
+        artists.append(build_boundary(lines, style))
         if self._estimate:
             artists.append(build_estimated_boundary(self._trace_boundaries(self._estimate, viewport), style))
         return artists
@@ -217,16 +230,24 @@ class FeatureSpacePlot(Plot):
         if "data" in layers and (data := projection.shown_data):
             artists.append(build_rows(projection, data, viewport, style))
             if "rings" in layers and (rows := self.annotations.misclassified_rows) is not None:
-                artists.append(build_rings(projection, data, rows, viewport, style))
+                is_under_rows = len(rows) > MAX_PROMINENT_RINGS and len(data) <= MAX_MARKERS
+                index = len(artists) - 1 if is_under_rows else len(artists)
+                artists.insert(index, build_rings(projection, data, rows, viewport, style))
         if "ellipses" in layers:
             artists += self.build_class_artists(viewport)
         if "boundaries" in layers:
             artists += self._build_boundary_layer(viewport)
+        has_legend = "legend" in layers and style.has_notes
+        needs_names = has_legend and self.labels_classes and "means" not in layers
         if "means" in layers:
-            artists += build_means(projection, self.mean_positions, viewport, style)
+            has_names = self.labels_classes or not (style.is_export and has_legend)
+            artists += build_means(projection, self.mean_positions, viewport, style, has_names)
+        elif needs_names and "regions" not in layers:
+            means = build_means(projection, self.mean_positions, viewport, style, True)
+            artists += [artist for artist in means if isinstance(artist, Label)]
         if "points" in layers:
             artists += self.build_point_artists(viewport)
-        if "regions" in layers and style.is_grey:
+        if "regions" in layers and (style.is_grey or needs_names):
             artists += build_component_labels(
                 self.compute_regions(viewport), self.model.action_names, artists, style
             )
@@ -243,7 +264,7 @@ class FeatureSpacePlot(Plot):
         )
         entries = action_entries + build_boundary_entries(self.scene, self.view, self.style)
         if self.projection.shown_data:
-            text = "misclassified using all features" if self.projection.drops_features else "misclassified"
+            text = "misclassified using all features"  if self.projection.drops_features else "misclassified"
             entries.append(
                 build_legend_entry(
                     build_ring_markers(np.empty((0, 2)), 1, self.style), text, self.style, "rings"

@@ -45,13 +45,18 @@ class LearningCurvePlot(Plot):
             self.scene.fit.estimator,
         )
 
+    @property
+    def _cases(self) -> list[Case]:
+        return [case for case in CASES if self.view.all_cases or case.shape == "full"]
+
     def iterate_analysis(self, progress: Progress) -> Iterator[LearningCurve]:
         return iterate_learning_curve(self.model, estimator=self.scene.fit.estimator, progress=progress)
 
     def get_limits(self, aspect: float) -> ViewLimits:
         if not (curve := self._curve):
             return ViewLimits(0.4, 2.4, 0, 0.5)
-        span = max(float(np.nanmax(list(curve.means.values()))) - curve.bayes_error, 1e-4)
+        means = np.array([curve.means[case.name] for case in self._cases])
+        span = max(float(np.nanmax(means, initial=0)) - curve.bayes_error, 1e-4)
         low, high = math.log10(curve.sizes[0]), math.log10(curve.sizes[-1])
         return ViewLimits(
             low - 0.07, high + 0.07, curve.bayes_error - 0.08 * span, curve.bayes_error + 1.08 * span
@@ -77,7 +82,7 @@ class LearningCurvePlot(Plot):
         artists: list[Artist] = [
             build_comparison_boundary(trace_rule_line(1, curve.bayes_error, viewport), self.style)
         ]
-        for case in sorted(CASES, key=lambda case: case.shape == "full"):
+        for case in sorted(self._cases, key=lambda case: case.shape == "full"):
             is_defined, (line, markers) = ~np.isnan(curve.means[case.name]), self._get_series_style(case)
             pixels = convert_to_pixels(
                 np.log10(curve.sizes)[is_defined], curve.means[case.name][is_defined], viewport
@@ -89,10 +94,10 @@ class LearningCurvePlot(Plot):
         return artists
 
     def build_legend(self) -> list[LegendEntry]:
-        entries, aliases = [], {"shared-full": " (LDA)", "full": " (QDA)"}
-        for case in CASES:
+        entries, aliases = [], {"shared-full": "LDA", "full": "QDA"}
+        for case in self._cases:
             line, markers = self._get_series_style(case)
-            entry = build_legend_entry(line, case.formula + aliases.get(case.name, ""), self.style)
+            entry = build_legend_entry(line, aliases.get(case.name, case.formula), self.style)
             marker = replace(markers, points=np.array([get_swatch_size(self.style)]) / 2)
             entries.append(replace(entry, artists=[*entry.artists, marker]))
         return [*entries, build_legend_entry(build_comparison_boundary([], self.style), "Bayes", self.style)]

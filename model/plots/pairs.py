@@ -1,8 +1,8 @@
-"""The pairs plot: a lower triangle of panels, each with the rows and the marginal regions of two features."""
+"""The pairs plot: the rows and marginal regions of each two features, and the densities of each one."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import combinations
+from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -14,7 +14,8 @@ from ..geometry.polylines import clip_polyline
 from ..geometry.projection import Slice
 from ..geometry.regions import Regions
 from ..geometry.viewport import ViewLimits, Viewport
-from ..plotting.artists import Artist, Group, Image, Polylines, Text, build_box
+from ..plotting.artists import Artist, Group, Image, Polygons, Polylines, Text, build_box
+from ..plotting.curves import convert_to_pixels, trace_area
 from ..plotting.jitter import Jitter, build_jitter
 from ..plotting.legend import LegendEntry
 from ..plotting.plot import Caption, Plot
@@ -156,10 +157,14 @@ class PairsPlot(Plot):
         return max(_estimate_width(part, size) for part in parts)
 
     def arrange_panels(self, viewport: Viewport) -> list[Panel]:
-        """Return the panels that fill `viewport`, the plot area."""
+        """Return the panels below the diagonal, in the plot area `viewport`."""
+        return [panel for panel in self._arrange_grid(viewport) if panel.axes[0] != panel.axes[1]]
+
+    def _arrange_grid(self, viewport: Viewport) -> list[Panel]:
+        """Return the panels on and below the diagonal."""
         features, size = self.shown_features, self._text_size
-        count, gap = len(features) - 1, round(0.5 * size)
-        height = max(4, int(viewport.height - 4.3 * size + gap) // count - gap)
+        count, gap = len(features), round(0.5 * size)
+        height = max(4, int(viewport.height - 4.1 * size + gap) // count - gap)
         texts = [text for feature in features[1:] for _, text in self._fit_ticks(feature, height, True)]
         name_width = self._measure_row_names(height, viewport) or 2.5 * size
         left = round(
@@ -169,10 +174,10 @@ class PairsPlot(Plot):
         return [
             Panel(
                 (x, y),
-                (left + column * (width + gap), 1 + (row - 1) * (height + gap)),
+                (left + column * (width + gap), 1 + row * (height + gap)),
                 Viewport(ViewLimits(*self._ranges[x], *self._ranges[y]), width, height),
             )
-            for (column, x), (row, y) in combinations(enumerate(features), 2)
+            for (column, x), (row, y) in combinations_with_replacement(enumerate(features), 2)
         ]
 
     def _build_axis(self, panel: Panel, is_vertical: bool, name_width: float = 0) -> list[Artist]:
@@ -253,8 +258,27 @@ class PairsPlot(Plot):
         labels = np.tile(data.labels[rows], len(panels))
         return build_row_markers([(pixels, labels)], self.scene.classes, viewport, self._mark_style)
 
+    def _build_densities(self, panel: Panel) -> list[Artist]:
+        """Return each class's prior × density along the feature of a `panel` on the diagonal."""
+        feature, model, style = panel.axes[0], self.model, self.style
+        means = model.means[:, feature, None]
+        deviations = np.array([[item.standard_deviations[feature]] for item in model.classes.covariances])
+        low, high = self._ranges[feature]
+        z = np.linspace(-4, 4, 49)
+        curves_x = (means + deviations * z).clip(low, high)
+        peaks = model.priors[:, None] / deviations
+        curves_y = peaks / peaks.max() * np.exp(-(((curves_x - means) / deviations) ** 2) / 2)
+        viewport = Viewport(ViewLimits(low, high, 0, 1.1), panel.viewport.width, panel.viewport.height)
+        artists: list[Artist] = []
+        for index, (spec, x, y) in enumerate(zip(self.scene.classes, curves_x, curves_y)):
+            colour, line = style.get_line_colour(spec.colour), convert_to_pixels(x, y, viewport) + panel.origin
+            artists.append(Polygons([area + panel.origin for area in trace_area(x, y, viewport)], colour, 0.15))
+            artists.append(Polylines([line], colour, 1.2 * self._mark_style.line_width, style.get_series_dashes(index)))
+        return artists
+
     def build_artists(self, viewport: Viewport) -> list[Artist]:
-        scene, style, layers, panels = self.scene, self.style, self.view.layers, self.arrange_panels(viewport)
+        scene, style, layers, grid = self.scene, self.style, self.view.layers, self._arrange_grid(viewport)
+        panels = [panel for panel in grid if panel.axes[0] != panel.axes[1]]
         key = panels, viewport, style, [(spec.colour, spec.marker) for spec in scene.classes]
         fills, boundaries = self.cache.get_or_compute(
             "pair regions", (key, self.model, layers), partial(self._build_region_layers, panels, viewport)
@@ -271,10 +295,13 @@ class PairsPlot(Plot):
                 build_mean_marker(pixels[:, index], spec, small) for index, spec in enumerate(scene.classes)
             ]
         boxes = []
-        for panel in panels:
+        for panel in grid:
+            is_diagonal = panel.axes[0] == panel.axes[1]
+            if is_diagonal and "ellipses" in layers:
+                artists += self._build_densities(panel)
             box = build_box(0, 0, panel.viewport.width - 1, panel.viewport.height - 1) + panel.origin + 0.5
             boxes += [box[index : index + 2] for index in range(4)]
-            if panel.axes[0] == self.shown_features[0]:
+            if panel.axes[0] == self.shown_features[0] and not is_diagonal:
                 artists += self._build_axis(
                     panel, True, self._measure_row_names(panel.viewport.height, viewport)
                 )
@@ -288,7 +315,7 @@ class PairsPlot(Plot):
         return build_action_entries(self.scene, self._action_colours, self.style)
 
     def build_captions(self) -> list[Caption]:
-        captions = [Caption("Each panel decides by its two features alone.", "regions")]
+        captions = [Caption("Each panel decides by its two features.", "regions"), Caption("Curves: prior × density.", "ellipses")]
         if (feature_count := len(self.scene.features)) > MAX_PAIR_FEATURES:
             captions.append(
                 Caption(

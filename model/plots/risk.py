@@ -48,6 +48,7 @@ class RiskPlot(Plot):
     is_answer = True
     tool = "edit"
     hint = "Drag to change the prior."
+    has_grid = True
     keeps_stale_analysis = True
 
     def check_applicable(self) -> None:
@@ -126,27 +127,18 @@ class RiskPlot(Plot):
             build_legend_entry(curve, f"Bayes {self._quantity}", self.style),
             build_legend_entry(line, "this rule, fixed", self.style),
         ]
-        if self._minimax_point:
-            entries.append(
-                build_legend_entry(self._build_minimax_marker(np.empty((0, 2))), "minimax", self.style)
-            )
+        no_points = np.empty((0, 2))
+        for name, point, marker in (
+            ("now", self._current_point, build_point_marker(no_points, self.style)),
+            ("minimax", self._minimax_point, self._build_minimax_marker(no_points)),
+        ):
+            if point:
+                text = f"{name} ({', '.join(map(format_number, point))})"
+                entries.append(build_legend_entry(marker, text, self.style))
         return entries
 
     def build_captions(self) -> list[Caption]:
-        captions = (
-            [Caption("Model-implied: as if the fitted Gaussians were exact.")]
-            if self.scene.is_estimate
-            else []
-        )
-        for name, point in (("Now", self._current_point), ("Minimax", self._minimax_point)):
-            if point:
-                captions.append(
-                    Caption(
-                        f"{name}: {self._quantity} {format_number(point[1])} at the prior "
-                        f"{format_number(point[0])}."
-                    )
-                )
-        return captions
+        return [Caption("Model-implied: as if the fitted Gaussians were exact.")] if self.scene.is_estimate else []
 
     @property
     def edit_position(self) -> float:

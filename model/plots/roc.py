@@ -16,7 +16,7 @@ from ..estimation.validation.empirical_roc import EmpiricalRoc
 from ..estimation.validation.rates import Counts
 from ..geometry.viewport import ViewLimits, Viewport
 from ..metrics.roc import RocCurve
-from ..plotting.artists import Artist, Polylines
+from ..plotting.artists import Artist, Markers, Polylines
 from ..plotting.curves import build_point_marker, trace_curve
 from ..plotting.legend import LegendEntry, build_legend_entry
 from ..plotting.plot import Caption, Plot
@@ -41,6 +41,7 @@ class RocPlot(Plot):
     is_answer = True
     tool = "edit"
     hint = "Drag to choose the false positive rate."
+    has_grid = True
     max_aspect = 1.4
     keeps_stale_analysis = True
     axis_names = ("false positive rate", "true positive rate")
@@ -120,6 +121,10 @@ class RocPlot(Plot):
     def get_limits(self, aspect: float) -> ViewLimits:
         return ViewLimits(-0.04, 1.04, -0.04, 1.04)
 
+    def _build_rule_marker(self, rule_index: int, pixels: Floats) -> Markers:
+        colour, symbol = (self.style.muted_colour, "diamond") if rule_index else (None, "circle")
+        return build_point_marker(pixels, self.style, colour, symbol)
+
     def build_artists(self, viewport: Viewport) -> list[Artist]:
         style = self.style
         diagonal = [viewport.to_pixels([(0, 0), (1, 1)])]
@@ -138,26 +143,35 @@ class RocPlot(Plot):
                 )
             )
         for index, point in reversed(list(enumerate(self._operating_points))):
-            colour, symbol = (style.muted_colour, "diamond") if index else (None, "circle")
-            artists.append(build_point_marker(viewport.to_pixels([point]), style, colour, symbol))
+            artists.append(self._build_rule_marker(index, viewport.to_pixels([point])))
         for *_, point, sample in held_out:
             artists.append(build_point_marker(viewport.to_pixels([point]), style, sample.colour, "square"))
         return artists
 
     def build_legend(self) -> list[LegendEntry]:
-        entries = [(name, curve.auc, sample) for name, curve, sample in self._curves]
-        if held_out := [(name, roc.auc, sample) for name, roc, _, sample in self._held_out_curves]:
-            entries = [*held_out, *((f"{name}, model-implied", auc, sample) for name, auc, sample in entries)]
-        return [
-            build_legend_entry(sample, f"{name}: AUC {auc:.4f}", self.style) for name, auc, sample in entries
-        ]
+        style, held_out = self.style, self._held_out_curves
+        curves = [(name, roc.auc, sample) for name, roc, _, sample in held_out]
+        for name, curve, sample in self._curves:
+            text = "Model-implied" if held_out and not self.view.compare else name
+            curves.append((text, curve.auc, sample))
+        if not self._operating_points:  # the caption says what the numbers are
+            return [build_legend_entry(sample, f"{name}: {auc:.4f}", style) for name, auc, sample in curves]
+        no_points = np.empty((0, 2))
+        points = [(point, build_point_marker(no_points, style, sample.colour, "square")) for *_, point, sample in held_out]
+        points += [(point, self._build_rule_marker(index, no_points)) for index, point in enumerate(self._operating_points)]
+        prefix, entries = "operating point " if len(curves) == 1 else "", []
+        for (name, auc, sample), (point, marker) in zip(curves, points):
+            rates = ", ".join(map(typeset_probability, point))
+            entries.append(build_legend_entry(sample, f"{name}: AUC {auc:.4f}", style))
+            entries.append(build_legend_entry(marker, f"{prefix}({rates})", style))
+        return entries
 
     def build_captions(self) -> list[Caption]:
         if not self._curves:
             omitted = f" Shown: the first {MAX_PAIRS}." if len(self.model.names) > MAX_PAIRS else ""
             return [
                 Caption(
-                    f"Each class against the rest, {get_validation_name(self.scene)}; ■ marks the "
+                    f"AUC of each class against the rest, {get_validation_name(self.scene)}; ■ marks the "
                     f"rule.{omitted}"
                 )
             ]
@@ -171,16 +185,11 @@ class RocPlot(Plot):
             omitted = (
                 f" Shown: the first {MAX_PAIRS} of {pair_count:,} pairs." if pair_count > MAX_PAIRS else ""
             )
-            return [*captions, Caption(f"The second class of each pair is positive.{omitted}")]
+            return [*captions, Caption(f"AUC of each pair, whose second class is positive.{omitted}")]
         if self._curves[0][1].is_diagonal:
             captions.append(Caption("The rule cannot tell the classes apart, so the curve is the diagonal."))
-        rates = ", ".join(map(typeset_probability, self._operating_points[0]))
-        points = f"({rates})" + (", model-implied" if self.scene.is_estimate else "")
-        if held_out := self._held_out_curves:
-            held_out_rates = ", ".join(map(typeset_probability, held_out[0][2]))
-            points = f"■ ({held_out_rates}), {get_validation_name(self.scene)}; ● {points}"
         name = self.scene.names[self.scene.rule.positive_index]
-        return [*captions, Caption(f"Positive: {name}. The rule operates at {points}.")]
+        return [*captions, Caption(f"Positive: {name}.")]
 
     @property
     def edit_position(self) -> float | None:

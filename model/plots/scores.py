@@ -23,8 +23,10 @@ from .layers.boundaries import build_boundary
 from .two_class import check_two_classes, find_score_thresholds, set_operating_point
 
 BIN_COUNT = 96
-MAX_MARGIN = 1.5
+MAX_MARGIN = 0.75
 """The default limits extend beyond the narrower class and Λ = 0 by at most this many times their span."""
+MIN_ERROR_SHARE = 0.2
+"""The higher curve is cropped until the errors reach this fraction of the plot's height."""
 MAX_LOG_ODDS = 12
 """Beyond this a posterior threshold is too near 0 or 1 to type, so a drag sets the false positive rate."""
 
@@ -125,10 +127,27 @@ class ScoresPlot(Plot):
             densities.append((x, y))
         return densities
 
+    def _trace_errors(self, low: float, high: float) -> list[tuple[int, Floats, Floats]]:
+        """Return the class index and the curve of each area of error between the scores `low` and `high`."""
+        positive, (thresholds, actions) = self.scene.rule.positive_index, find_score_thresholds(self.model)
+        edges, areas = np.clip([low, *thresholds, high], low, high).tolist(), []
+        for index, (x, y) in zip((1 - positive, positive), self._densities):
+            for action, start, stop in zip(actions, edges, edges[1:]):
+                if action == 1 - index and start < stop:
+                    is_inside = (x > start) & (x < stop)
+                    first, last = np.interp([start, stop], x, y, left=0, right=0)
+                    areas.append((index, np.r_[start, x[is_inside], stop], np.r_[first, y[is_inside], last]))
+        return areas
+
+    @cached_property
+    def _error_height(self) -> float:
+        return max((float(y.max()) for *_, y in self._trace_errors(*self._default_range)), default=0.0)
+
     def get_limits(self, aspect: float) -> ViewLimits:
-        higher_peak = max(float(y.max(initial=1e-90)) for _, y in self._densities)
-        lower_peak = min(_compute_robust_peak(x, y) for x, y in self._densities)
-        top = 1.1 * min(higher_peak, 8 * lower_peak)  # a spike must not flatten the other class
+        peaks = sorted(float(y.max(initial=1e-90)) for _, y in self._densities)
+        robust_peak = min(_compute_robust_peak(x, y) for x, y in self._densities)
+        # A spike must not flatten the other class, nor the errors.
+        top = 1.1 * min(peaks[1], 8 * robust_peak, max(self._error_height / MIN_ERROR_SHARE, 1.5 * peaks[0]))
         low, high = self._default_range
         return ViewLimits(low, max(high, low + 1e-9 * abs(low)), 0, top)
 
@@ -138,20 +157,15 @@ class ScoresPlot(Plot):
 
     def build_artists(self, viewport: Viewport) -> list[Artist]:
         style, positive, (low, high, _, top) = self.style, self.scene.rule.positive_index, viewport.limits
-        thresholds, actions = find_score_thresholds(self.model)
-        edges = np.clip([low, *thresholds, high], low, high).tolist()
-        artists: list[Artist] = []
+        thresholds = find_score_thresholds(self.model)[0]
+        artists: list[Artist] = [
+            Polygons(trace_area(x, y, viewport), self._get_line_style(index).colour, 0.35)
+            for index, x, y in self._trace_errors(low, high)
+        ]
         for index, (x, y) in zip((1 - positive, positive), self._densities):
-            sample = self._get_line_style(index)
-            for action, start, stop in zip(actions, edges, edges[1:]):
-                if action == 1 - index and start < stop:
-                    is_inside = (x > start) & (x < stop)
-                    first, last = np.interp([start, stop], x, y)
-                    outline = np.r_[start, x[is_inside], stop], np.r_[first, y[is_inside], last]
-                    artists.append(Polygons(trace_area(*outline, viewport), sample.colour, 0.35))
-            artists.append(replace(sample, lines=trace_curve(x, y, viewport)))
+            artists.append(replace(self._get_line_style(index), lines=trace_curve(x, y, viewport)))
         lines = [line for value in thresholds for line in trace_rule_line(0, value, viewport)]
-        handles = viewport.to_pixels(np.reshape([(value, 0.94 * top) for value in edges[1:-1]], (-1, 2)))
+        handles = viewport.to_pixels(np.reshape([(value, 0.94 * top) for value in np.clip(thresholds, low, high)], (-1, 2)))
         return [*artists, build_boundary(lines, style), build_point_marker(handles, style)]
 
     def build_legend(self) -> list[LegendEntry]:
@@ -167,9 +181,9 @@ class ScoresPlot(Plot):
             f"{names[action].replace(REJECT_NAME, 'nothing')} above {format_number(value)}"
             for value, action in zip(thresholds, actions[1:])
         ]
-        decision = (
-            f"Decide {', and '.join(clauses) or f'{names[actions[0]]} everywhere'}. Shaded areas are errors."
-        )
+        is_visible = self._error_height > 0.02 * self.get_limits(1).y1
+        remark = "Shaded areas are errors." if is_visible else "The errors are too small to see."
+        decision = f"Decide {', and '.join(clauses) or f'{names[actions[0]]} everywhere'}. {remark}"
         return [
             *(
                 [Caption("Model-implied: as if the fitted Gaussians were exact.")]

@@ -24,6 +24,8 @@ class Image:
 
     pixels: Array
     has_alpha: bool = False
+    is_obstacle: bool = False
+    """Whether labels avoid the pixels that are not transparent."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,16 +6,22 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats
-from .artists import Artist, Label, Markers, Polylines, Text
+from .artists import Artist, Group, Image, Label, Markers, Polylines, Text
 from .text_layout import LINE_HEIGHT, MeasureText, elide_text
 
-MAX_NAME_SHARE, MIN_NAME_EMS = 0.27, 7
+MAX_NAME_SHARE, MIN_NAME_EMS = 0.27, 10
 """A class's name is elided to this fraction of the plot's width, but not below this many font sizes."""
 MAX_OBSTACLE_MARKERS = 64
 MAX_CROSSING_TESTS = 500_000
 """With more pairs of a candidate and a segment, labels avoid only the widest lines."""
 _DIRECTIONS = np.array([(1, -1), (-1, -1), (1, 1), (-1, 1), (1.5, 0), (-1.5, 0), (0, -1.3), (0, 1.3)])
 _ANCHORS = (1 - np.sign(_DIRECTIONS)) / 2
+_LEADER_ANGLES = np.arange(16) * np.pi / 8
+_LEADER_DIRECTIONS = np.tile(np.column_stack([np.cos(_LEADER_ANGLES), np.sin(_LEADER_ANGLES)]), (7, 1))
+_LEADER_ANCHORS = 0.5 - 0.5 * _LEADER_DIRECTIONS / np.abs(_LEADER_DIRECTIONS).max(axis=1, keepdims=True)
+_LEADER_EMS = np.repeat([1.4, 2.2, 3.2, 4.5, 6, 8, 11], 16)
+MAX_LEADER_LABELS = 16
+"""Among rows, this many labels may move away from their points, at the end of a leader line."""
 type LabelChoices = list[tuple[object, int | None]]
 """For each label, a key and the index of its chosen candidate."""
 
@@ -23,6 +29,14 @@ type LabelChoices = list[tuple[object, int | None]]
 def build_candidates(point: Floats, gap: float) -> Floats:
     """Return eight label candidates (8, 4) at the distance `gap` around `point` (2,)."""
     return np.concatenate([point + gap * _DIRECTIONS, _ANCHORS], axis=1)
+
+
+def _add_leader_candidates(label: Label) -> Label:
+    """Append distant candidates to those of `build_candidates`. Other labels have no point to lead to."""
+    if label.is_optional or len(label.candidates) != len(_DIRECTIONS):
+        return label
+    positions = label.candidates[:, :2].mean(axis=0) + label.size * _LEADER_EMS[:, None] * _LEADER_DIRECTIONS
+    return replace(label, candidates=np.vstack([label.candidates, np.hstack([positions, _LEADER_ANCHORS])]))
 
 
 def _measure_box(label: Label, measure: MeasureText) -> tuple[float, float]:
@@ -37,6 +51,16 @@ def _compute_text_box(text: Text, measure: MeasureText) -> tuple[float, float, f
     if text.is_vertical:
         return text.x + thickness / 2, text.y - shift, thickness / 2, length / 2
     return text.x + shift, text.y + thickness / 2, length / 2, thickness / 2
+
+
+def find_overlapping_texts(artists: Sequence[Artist], measure: MeasureText) -> tuple[str, str] | None:
+    """Return two Texts among `artists` whose letters overlap, if there are any."""
+    texts = [item for item in artists if isinstance(item, Text)]
+    boxes = np.reshape([_compute_text_box(text, measure) for text in texts], (-1, 4))
+    half_sizes = boxes[:, 2:] - 0.2 * np.reshape([text.size for text in texts], (-1, 1))
+    overlaps = (np.abs(boxes[:, None, :2] - boxes[:, :2]) < half_sizes[:, None] + half_sizes).all(axis=2)
+    pairs = np.argwhere(np.triu(overlaps, 1))
+    return (texts[pairs[0, 0]].text, texts[pairs[0, 1]].text) if len(pairs) else None
 
 
 def _elide_class_name(label: Label, area_width: int, measure: MeasureText) -> Label:
@@ -61,10 +85,17 @@ def place_labels(
     if keys != [key for key, _ in choices]:
         choices[:] = zip(keys, _choose_candidates(labels, artists, size, measure))
     placed: list[Artist] = [item for item in artists if not isinstance(item, Label)]
+    leader_index = len(placed)  # below every label
     for label, (_, choice) in zip(labels, choices):
         if choice is not None:
+            candidates = label.candidates
+            if choice >= len(candidates):
+                origin, candidates = candidates[:, :2].mean(axis=0), _add_leader_candidates(label).candidates
+                start = origin + 0.4 * label.size * _LEADER_DIRECTIONS[choice - len(_DIRECTIONS)]
+                leader = Polylines([np.array([start, candidates[choice, :2]])], label.colour, label.size / 16)
+                placed.insert(leader_index, leader)
             (x, y, x_anchor, y_anchor), (width, height) = (
-                label.candidates[choice].tolist(),
+                candidates[choice].tolist(),
                 _measure_box(label, measure),
             )
             x, y = x - x_anchor * width, y - y_anchor * height
@@ -104,17 +135,53 @@ def _measure_crossings(centres: Floats, half_sizes: Floats, obstacles: list[Poly
     return maxima
 
 
+def _locate_rows(artists: Sequence[Artist], cell_size: int, is_grouped: bool = False) -> list[Floats]:
+    """Return the pixels (n, 2) of the rows, which are grouped markers or an image that is an obstacle."""
+    points = []
+    for artist in artists:
+        if isinstance(artist, Group):
+            points += [part + artist.offset for part in _locate_rows(artist.artists, cell_size, True)]
+        elif isinstance(artist, Markers) and is_grouped:
+            points.append(artist.points)
+        elif isinstance(artist, Image) and artist.is_obstacle:
+            points.append(np.argwhere(artist.pixels[::cell_size, ::cell_size])[:, ::-1] * float(cell_size))
+    return points
+
+
+def _count_covered_rows(rows: Floats, low: Floats, high: Floats, size: tuple[int, int], cell_size: int) -> Floats:
+    """Return how many `rows` (m, 2) lie in each box from `low` to `high` (n, 2), by a summed-area table."""
+    shape = np.array(size) // cell_size + 2
+    x, y = (rows[((rows >= 0) & (rows < size)).all(axis=1)] / cell_size).astype(np.intp).T + 1
+    sums = np.bincount(x * shape[1] + y, minlength=shape.prod()).reshape(shape).cumsum(axis=0).cumsum(axis=1)
+    (x0, y0), (x1, y1) = (
+        np.clip(corner, 0, shape - 1).astype(np.intp).T for corner in (low / cell_size, high / cell_size + 1)
+    )
+    return np.asarray(sums[x1, y1] - sums[x0, y1] - sums[x1, y0] + sums[x0, y0], float)
+
+
 def _choose_candidates(
     labels: list[Label], artists: Sequence[Artist], size: tuple[int, int], measure: MeasureText
 ) -> Iterator[int | None]:
     if not labels:
         return
+    cell_size = max(2, round(labels[0].size / 4))
+    rows = _locate_rows(artists, cell_size)
+    near_counts = [len(label.candidates) for label in labels]
+    if rows and len(labels) <= MAX_LEADER_LABELS:
+        labels = list(map(_add_leader_candidates, labels))
     counts = [len(label.candidates) for label in labels]
     candidates = np.concatenate([label.candidates for label in labels], dtype=float)
     half_sizes = np.repeat([_measure_box(label, measure) for label in labels], counts, axis=0) / 2
     unclamped = candidates[:, :2] + half_sizes * (1 - 2 * candidates[:, 2:])
     centres = np.minimum(np.maximum(unclamped, half_sizes), size - half_sizes)
     penalties = 2.0 * (centres != unclamped).any(axis=1)
+    if rows:
+        reach = half_sizes + 0.15 * labels[0].size
+        covered = _count_covered_rows(np.vstack(rows), centres - reach, centres + reach, size, cell_size)
+        penalties += np.where(covered > 0, 3.5 - 1.5 / (1 + covered / 8), 0)
+        for stop, count, near_count in zip(np.cumsum(counts), counts, near_counts):
+            if count > near_count:
+                penalties[stop - len(_LEADER_EMS) : stop] += 0.3 + 0.14 * _LEADER_EMS
     if lines := [item for item in artists if isinstance(item, Polylines) and item.is_obstacle and item.lines]:
         if len(centres) * sum(len(line) for item in lines for line in item.lines) > MAX_CROSSING_TESTS:
             lines = [max(lines, key=lambda item: item.width)]
@@ -139,7 +206,7 @@ def _choose_candidates(
             min_gap = (
                 half_width + half_width[best] + 1.5 * half_height
             )  # or adjacent labels would read as one
-            penalties += 4.0 * (
+            penalties += 8.0 * (
                 (np.abs(x - x[best]) < min_gap) & (np.abs(y - y[best]) < half_height + half_height[best])
             )
         start += count

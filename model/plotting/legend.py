@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .artists import Artist, Markers, Polylines
+from .artists import Artist, Markers, Polygons, Polylines
 from .style import Style
 from .text_layout import MeasureText, elide_text, wrap_text
 
 SWATCH_HEIGHT = 1.25
-ROW_HEIGHT = 1.65
-TEXT_GAP = 0.4
+TEXT_GAP = 0.35
+ENTRY_GAP = 0.9
 """All three are in font sizes."""
+type LegendRows = list[list[tuple[float, LegendEntry]]]
+"""Rows of entries, each with its left edge."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,11 +25,30 @@ class LegendEntry:
     width: float
     text: str
     layer: str = "legend"
+    is_class: bool = False
+    """Whether it only names a class, so that a label in the plot can replace it."""
+
+
+def _scale_artist(artist: Artist, scale: float) -> Artist:
+    match artist:
+        case Markers():
+            return replace(artist, points=scale * artist.points, size=scale * artist.size)
+        case Polylines():
+            return replace(artist, lines=[scale * line for line in artist.lines])
+        case Polygons():
+            return replace(artist, polygons=[scale * polygon for polygon in artist.polygons])
+    return artist
+
+
+def scale_entry(entry: LegendEntry, scale: float) -> LegendEntry:
+    """Return `entry` with its swatch resized by the factor `scale`."""
+    artists = [_scale_artist(artist, scale) for artist in entry.artists]
+    return replace(entry, artists=artists, width=scale * entry.width)
 
 
 def get_swatch_size(style: Style) -> tuple[float, float]:
     """Return the default width and height of a swatch in pixels."""
-    return (2.6 if style.is_grey else 1.8) * style.font_size, SWATCH_HEIGHT * style.font_size
+    return (2.2 if style.is_grey else 1.7) * style.font_size, SWATCH_HEIGHT * style.font_size
 
 
 def build_legend_entry(
@@ -48,12 +69,12 @@ def arrange_legend(
     max_width: float,
     max_row_count: int,
     measure: MeasureText,
-) -> list[list[tuple[float, LegendEntry]]]:
-    """Return rows of entries, each with its left edge.
+) -> tuple[LegendRows, int]:
+    """Return the rows, and the number of entries that they omit.
 
     A long entry continues on a second row. Entries beyond `max_row_count` rows are only counted.
     """
-    rows: list[list[tuple[float, LegendEntry]]] = [[]]
+    rows: LegendRows = [[]]
     x = 0.0
     for entry in entries:
         text_offset = entry.width + TEXT_GAP * font_size
@@ -66,8 +87,9 @@ def arrange_legend(
         if others:
             text = elide_text(" ".join(others), font_size, max_width - text_offset, measure)
             rows.append([(0, replace(entry, artists=[], text=text))])
-        x += width + 1.1 * font_size
-    if len(rows) > max_row_count:
-        omitted_count = sum(bool(entry.artists) for row in rows[max_row_count - 1 :] for _, entry in row)
-        rows[max_row_count - 1 :] = [[(0, LegendEntry([], 0, f"and {omitted_count} more"))]]
-    return rows
+        x += width + ENTRY_GAP * font_size
+    if len(rows) <= max_row_count:
+        return rows, 0
+    omitted_count = sum(bool(entry.artists) for row in rows[max_row_count - 1 :] for _, entry in row)
+    summary = LegendEntry([], 0, f"and {omitted_count} more")
+    return [*rows[: max_row_count - 1], [(0, summary)]], omitted_count

@@ -18,6 +18,7 @@ class Page:
         preset: One of PRESETS.
         width: In pixels, of which `dpi` make an inch.
         is_bare: Whether the plot area fills the page, without axes, legend or caption.
+        has_ellipse_labels: Whether the ellipses are labelled 39% and 86%.
     """
 
     preset: str
@@ -27,11 +28,16 @@ class Page:
     title: str = ""
     has_caption: bool = True
     is_bare: bool = False
+    has_ellipse_labels: bool = False
 
     def get_style(self, is_vector: bool) -> Style:
         """Return the style of the preset at this size."""
         style = Style(
-            max(9, min(self.width / 62, self.height / 35)), is_vector=is_vector, has_notes=not self.is_bare
+            max(9, min(self.width / 62, self.height / 35)),
+            is_vector=is_vector,
+            has_notes=not self.is_bare,
+            is_export=True,
+            has_ellipse_labels=self.has_ellipse_labels,
         )
         if self.preset == "slide":
             return style

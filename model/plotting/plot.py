@@ -42,6 +42,7 @@ class Plot(ABC):
             and "rotate" moves the camera.
         hint: What the mouse does, for the status bar.
         has_axes: Whether the plot area has ticks, axis names and a border.
+        has_grid: Whether light lines cross the plot area at the ticks.
         max_aspect: The largest ratio of the area's width to its height, and of its height to its width.
         logarithmic_axis: The axis, 0 or 1, whose coordinate is the base-10 logarithm of its value.
         is_answer: Whether it shows nothing but results, so that only its axes stay while answers are hidden.
@@ -59,6 +60,7 @@ class Plot(ABC):
     tool: ClassVar[Literal["none", "classes", "pairs", "edit", "rotate"]] = "none"
     hint: ClassVar[str] = ""
     has_axes: ClassVar[bool] = True
+    has_grid: ClassVar[bool] = False
     max_aspect: ClassVar[float] = float("inf")
     logarithmic_axis: ClassVar[int | None] = None
     is_answer: ClassVar[bool] = False
@@ -76,6 +78,11 @@ class Plot(ABC):
     def visible_layers(self) -> frozenset[str]:
         """The layers whose legend entries and captions are shown."""
         return frozenset() if self.is_hidden else self.view.layers
+
+    @property
+    def labels_classes(self) -> bool:
+        """Whether every class is named in the plot area, so that the legend omits the classes."""
+        return False
 
     def check_applicable(self) -> None:  # noqa: B027
         """Raise InputError with the reason if this plot does not apply to the scene."""

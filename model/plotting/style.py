@@ -32,6 +32,8 @@ class Style:
         is_vector: Whether regions are polygons rather than an image.
         margin: The space around the figure, in font sizes.
         has_notes: Whether explanatory notes may be drawn inside the plot area.
+        is_export: Whether the layout is compact, because it need not hold still during edits.
+        has_ellipse_labels: Whether each ellipse is labelled with the probability that it holds.
     """
 
     font_size: float
@@ -41,6 +43,8 @@ class Style:
     is_vector: bool = False
     margin: float = 0.8
     has_notes: bool = True
+    is_export: bool = False
+    has_ellipse_labels: bool = True
 
     @property
     def line_width(self) -> float:
@@ -49,6 +53,10 @@ class Style:
     @property
     def muted_colour(self) -> str:
         return self.fade_colour(self.foreground_colour, 0.32)
+
+    @property
+    def grid_colour(self) -> str:
+        return self.fade_colour(self.foreground_colour, 0.87)
 
     @property
     def is_dark(self) -> bool:

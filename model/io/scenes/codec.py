@@ -23,6 +23,9 @@ from ...stats.cases import parse_case
 from ...stats.covariance import validate_covariance
 from ...validation import find_name, parse_keyword
 from .keys import ClassKeys, OperatingPointKeys, SceneKeys, ViewKeys, find_format
+
+_LISTED_LAYERS = tuple(layer for layer in LAYERS if layer != "rings")
+"""The rings have a key of their own, because formats 1 and 2 show them without listing them."""
 from .row_codec import decode_rows, encode_rows
 
 
@@ -91,7 +94,7 @@ def _decode_operating_point(keys: OperatingPointKeys) -> OperatingPoint | None:
 
 def _decode_view(keys: ViewKeys, features: tuple[str, ...]) -> View:
     first, second = (find_name(name, features, "feature") for name in keys.axes) if keys.axes else (0, 1)
-    layers = LAYERS if keys.layers is None else keys.layers
+    layers = [*(_LISTED_LAYERS if keys.layers is None else keys.layers), *(["rings"] if keys.rings else [])]
     return View(
         None if keys.window is None else validate_view_limits(keys.window),
         keys.equal_axes,
@@ -109,6 +112,7 @@ def _decode_view(keys: ViewKeys, features: tuple[str, ...]) -> View:
         keys.beside and keys.beside.lower(),
         keys.estimate,
         keys.fan,
+        all_cases=keys.all_cases,
         cameras=frozendict(
             (parse_keyword(name, CAMERA_PLOTS, "plot with a camera"), validate_camera(values))
             for name, values in (keys.cameras or {}).items()
@@ -124,7 +128,9 @@ def encode_scene(scene: Scene) -> SceneKeys:
     view_keys = ViewKeys(
         window=list(_shift_fisher_limits(scene, view, 1) or ()) or None,
         equal_axes=view.equal_axes,
-        layers=None if len(view.layers) == len(LAYERS) else [item for item in LAYERS if item in view.layers],
+        layers=None if view.layers >= {*_LISTED_LAYERS} else [item for item in _LISTED_LAYERS if item in view.layers],
+        rings="rings" in view.layers,
+        all_cases=view.all_cases,
         shade=view.shade,
         projection=view.projection,
         axes=None if view.axes == (0, 1) else (scene.features[view.axes[0]], scene.features[view.axes[1]]),

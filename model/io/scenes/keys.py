@@ -28,6 +28,8 @@ class ViewKeys(_Struct):
     window: list[float] | None = None
     equal_axes: bool | None = None
     layers: list[str] | None = None
+    rings: bool = True
+    all_cases: bool = False
     shade: str = "regions"
     projection: str = "slice"
     axes: tuple[str, str] | None = None
@@ -136,6 +138,7 @@ def find_format(keys: SceneKeys) -> int:
         keys.read
         or keys.categories
         or keys.fills
+        or (keys.view and (keys.view.all_cases or not keys.view.rings))
         or {keys.rule, keys.view and keys.view.compare} & {"naive-bayes", "maximum-likelihood", "fisher"}
         or (data and (data.imputed or {data.paths, data.group, data.id} != {None}))
     ):

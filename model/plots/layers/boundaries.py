@@ -1,8 +1,22 @@
 """The line styles of the boundary layer."""
 
+import numpy as np
+
 from ...arrays import Floats
+from ...geometry.viewport import Viewport
 from ...plotting.artists import Polylines
 from ...plotting.style import ESTIMATE_COLOUR, Style
+
+
+def remove_edge_stubs(lines: list[Floats], viewport: Viewport, style: Style) -> list[Floats]:
+    """Drop the short `lines` of a junction that lies almost on the frame, where they would merge into a dot."""
+    reach = 2.5 * style.line_width
+    return [
+        line
+        for line in lines
+        if np.ptp(line, axis=0).max() > 3 * reach
+        or not (np.abs(line - viewport.half_size) > viewport.half_size - reach).all(axis=0).any()
+    ]
 
 
 def build_boundary(lines: list[Floats], style: Style) -> Polylines:

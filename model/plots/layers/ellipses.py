@@ -44,11 +44,12 @@ def build_ellipses(projection: Projection, viewport: Viewport, style: Style) -> 
     """Return the ellipses of every class. During a drag, those of the other classes come from the cache."""
     classes, has_rows = projection.scene.classes, bool(projection.shown_data)
     build = projection.cache.memoise(_build_class_ellipses, 2 * MAX_CLASSES)
+    has_labels = style.has_ellipse_labels and len(classes) <= 4 and not has_rows
     artists: list[Artist] = []
     for spec, mean, matrix in zip(classes, projection.means.tolist(), projection.covariances):
         colour = mix_colours(spec.colour, style.foreground_colour, 0.3 * has_rows)  # contrasts with its rows
         artists += build(
-            (*mean, *matrix.ravel().tolist()), colour, len(classes) <= 4 and not has_rows, viewport, style
+            (*mean, *matrix.ravel().tolist()), colour, has_labels, viewport, style
         )
     return artists
 

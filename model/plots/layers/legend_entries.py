@@ -47,7 +47,7 @@ def build_action_entries(scene: Scene, colours: tuple[str, ...], style: Style) -
             swatch.append(Polylines([box], style.muted_colour, 0.5 * style.line_width))
         if is_class := action < len(scene.classes):
             swatch.append(build_mean_marker(np.array([[width, height]]) / 2, scene.classes[action], style))
-        entries.append(LegendEntry(swatch, width, name, "legend" if is_class else "regions"))
+        entries.append(LegendEntry(swatch, width, name, "legend" if is_class else "regions", is_class))
     return entries
 
 

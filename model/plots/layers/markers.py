@@ -82,18 +82,28 @@ def build_class_label(spec: ClassSpec, candidates: Floats, style: Style, is_opti
     return Label(name, candidates, colour, style.font_size, True, style.background_colour, is_optional)
 
 
-def build_means(projection: Projection, positions: Floats, viewport: Viewport, style: Style) -> list[Artist]:
-    """Return a labelled marker for each mean, at the data coordinates `positions` (K, 2)."""
+def build_means(
+    projection: Projection, positions: Floats, viewport: Viewport, style: Style, has_names: bool
+) -> list[Artist]:
+    """Return a marker for each mean, at the data coordinates `positions` (K, 2), and its name if `has_names`."""
     pixels, is_hollow = viewport.to_pixels(positions), projection.is_off_plane(projection.model.means)
     pixels[~_is_visible(pixels, viewport)] = np.nan
     classes, scale = projection.scene.classes, get_marker_scale(projection, viewport, style)
-    if scale == 1:
-        return build_mean_markers(pixels, classes, is_hollow, style, cache=projection.cache)
+    artists = build_mean_markers(pixels, classes, is_hollow, style, cache=projection.cache)
+    if scale == 1 and has_names:
+        return artists
+    markers: list[Artist] = [
+        replace(item, size=scale * item.size, edge_width=scale * item.edge_width)
+        for item in artists
+        if isinstance(item, Markers)
+    ]
+    if not has_names:
+        return markers
+    if projection.shown_data:  # these labels move clear of the rows
+        return markers + [item for item in artists if isinstance(item, Label)]
     centre, half_width = _measure_cluster(projection, viewport)
-    small = build_mean_markers(pixels, classes, is_hollow, replace(style, font_size=scale * style.font_size))
     radius = half_width + (0.6 + 0.2 * len(classes)) * style.font_size
-    callouts = _build_callouts(pixels, classes, centre, radius, style)
-    return callouts + [artist for artist in small if isinstance(artist, Markers)]
+    return _build_callouts(pixels, classes, centre, radius, style) + markers
 
 
 def _build_labelled_mean(

@@ -19,6 +19,8 @@ from ...plotting.style import Style, to_argb
 MAX_MARKERS = 20_000
 """More rows than this are drawn as an image of small sprites."""
 MAX_RINGS = 1_000
+MAX_PROMINENT_RINGS = 30
+"""More rings than this lie under the markers of the rows, so that they cannot hide them."""
 BLOCK_ROW_COUNT = 32_768
 """Rows are located in blocks, because allocating arrays for all of them takes longer than drawing them."""
 PAN_MARGIN = 0.3
@@ -79,7 +81,9 @@ def _select_visible(pixels: Floats, labels: Array, viewport: Viewport) -> RowBlo
 
 
 def _get_marker_size(row_count: int, style: Style) -> float:
-    return style.font_size * (0.46 if row_count <= 600 else 0.36 if row_count <= 3000 else 0.26)
+    scale = 0.46 if row_count <= 600 else 0.36 if row_count <= 3000 else 0.26
+    is_printed = style.margin < 0.5  # the plot is then small in relation to its type
+    return style.font_size * scale * (0.72 if is_printed and row_count > 200 else 1)
 
 
 def _rasterise_sprites(
@@ -106,7 +110,7 @@ def _rasterise_sprites(
     image = np.array([0, *colours], np.uint32).take(grid.reshape(height, width)[2:, 2:])
     if cell_size > 1:
         image = image.repeat(cell_size, axis=0).repeat(cell_size, axis=1)
-    return Image(np.ascontiguousarray(image[: viewport.height, : viewport.width]), has_alpha=True)
+    return Image(np.ascontiguousarray(image[: viewport.height, : viewport.width]), has_alpha=True, is_obstacle=True)
 
 
 def build_row_markers(
@@ -192,12 +196,15 @@ def build_rows(projection: Projection, data: Dataset, viewport: Viewport, style:
 
 
 def build_ring_markers(pixels: Floats, row_count: int, style: Style) -> Markers:
-    """Return rings at `pixels` (n, 2), sized for the markers of `row_count` rows."""
-    size, opacity = (
-        1.85 * _get_marker_size(row_count, style),
-        max(0.25, min(1, MAX_RINGS / 4 / max(len(pixels), 1))),
-    )
-    return Markers(pixels, "circle", size, None, style.foreground_colour, size / 13, opacity)
+    """Return rings at `pixels` (n, 2), sized for the markers of `row_count` rows.
+
+    Crowded rings are an opaque grey, because translucent ones would add up to black.
+    """
+    size = 1.85 * _get_marker_size(row_count, style)
+    cells = (pixels // size).astype(np.intp) @ (1, 2**20)
+    is_crowded = np.unique_counts(cells).counts.max(initial=0) > 4
+    colour = style.fade_colour(style.foreground_colour, 0.5 if is_crowded else 0.15)
+    return Markers(pixels, "circle", size, None, colour, size / (18 if is_crowded else 14))
 
 
 def build_rings(
