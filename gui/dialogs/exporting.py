@@ -65,7 +65,7 @@ class ExportDialog(QDialog):
         self.layers = {layer: QCheckBox(layer.capitalize()) for layer in LAYERS}
         self.caption = QCheckBox("Caption")
         self.caption.setChecked(True)
-        self.ellipse_labels = QCheckBox("39%, 86%", toolTip="Label the ellipses")
+        self.ellipse_labels = QCheckBox("Ellipse labels")
         layer_grid = QGridLayout()
         for index, check_box in enumerate((*self.layers.values(), self.caption, self.ellipse_labels)):
             layer_grid.addWidget(check_box, *divmod(index, 2))
@@ -132,7 +132,12 @@ class ExportDialog(QDialog):
     def page(self) -> Page:
         width, height = (size.value() for size in self.sizes)
         page = build_page(str(self.preset_box.value), (width, height), self._unit, self.dpi.value())
-        return replace(page, title=self.title.text(), has_caption=self.caption.isChecked(), has_ellipse_labels=self.ellipse_labels.isChecked())
+        return replace(
+            page,
+            title=self.title.text(),
+            has_caption=self.caption.isChecked(),
+            has_ellipse_labels=self.ellipse_labels.isChecked(),
+        )
 
     def _get_pixel_size(self) -> list[float]:
         return [

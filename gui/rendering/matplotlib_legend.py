@@ -22,7 +22,7 @@ from .matplotlib_artists import LITERAL_TEXT, ArtistConverter
 MAX_LEGEND_ROWS, MAX_LEGEND_ENTRIES = 8, 24
 MAX_LABEL_LENGTH, CAPTION_LINE_LENGTH = 60, 36
 """In characters."""
-MAX_AREA_FRACTION = 0.2
+MAX_AREA_FRACTION = 0.1
 """A legend that covers more of its axes is made compact."""
 COMPACT_OPTIONS: frozendict[str, Any] = frozendict(
     fontsize="xx-small",
@@ -74,7 +74,9 @@ class _SwatchHandler(HandlerBase):
 Legend.update_default_handler_map({LegendHandle: _SwatchHandler()})
 
 
-def add_legend(ax: Axes, entries: Sequence[LegendEntry], font_size: float, caption: str, omits_classes: bool) -> None:
+def add_legend(
+    ax: Axes, entries: Sequence[LegendEntry], font_size: float, caption: str, omits_classes: bool
+) -> None:
     """Give `ax` a legend of `entries`, whose pixels suit `font_size`, with `caption` as its title.
 
     Even if it `omits_classes`, a later `ax.legend()` lists them.

@@ -43,7 +43,15 @@ from .layers.boundaries import (
 from .layers.fills import build_absent_class_label, build_component_labels, build_flat_fills, build_hatches
 from .layers.legend_entries import build_action_entries, build_boundary_entries
 from .layers.markers import MAX_LABELLED_MEANS, build_means, build_test_points
-from .layers.rows import MAX_MARKERS, MAX_PROMINENT_RINGS, build_jitter_captions, build_ring_markers, build_rings, build_rows, find_nearest_row
+from .layers.rows import (
+    MAX_MARKERS,
+    MAX_PROMINENT_RINGS,
+    build_jitter_captions,
+    build_ring_markers,
+    build_rings,
+    build_rows,
+    find_nearest_row,
+)
 
 FAN_PIXELS = 300
 """The boundaries of the fan are traced on at most this many rows."""
@@ -86,7 +94,9 @@ class FeatureSpacePlot(Plot):
     @cached_property
     def labels_classes(self) -> bool:
         names = self.scene.names
-        max_count = MAX_LABELS_AMONG_ROWS if self.projection.shown_data else MAX_LABELLED_MEANS
+        max_count = MAX_LABELLED_MEANS
+        if self.projection.shown_data:  # in grey, a displaced name would be read as that of a region
+            max_count = 0 if self.style.is_grey else MAX_LABELS_AMONG_ROWS
         if not self.style.is_export or len(names) > max_count or max(map(len, names)) > MAX_LABEL_LENGTH:
             return False
         low, high = np.reshape(self.get_limits(1), (2, 2)).T
@@ -204,7 +214,9 @@ class FeatureSpacePlot(Plot):
                 build_disagreement_hatch(regions.hatch_disagreement(other, 60, 0.55 * style.font_size), style)
             )
             artists.append(build_comparison_boundary(other.boundaries, style))
-        lines = remove_edge_stubs(regions.boundaries, viewport, style) if style.is_export else regions.boundaries
+        lines = (
+            remove_edge_stubs(regions.boundaries, viewport, style) if style.is_export else regions.boundaries
+        )
         artists.append(build_boundary(lines, style))
         if self._estimate:
             artists.append(build_estimated_boundary(self._trace_boundaries(self._estimate, viewport), style))
@@ -264,7 +276,7 @@ class FeatureSpacePlot(Plot):
         )
         entries = action_entries + build_boundary_entries(self.scene, self.view, self.style)
         if self.projection.shown_data:
-            text = "misclassified using all features"  if self.projection.drops_features else "misclassified"
+            text = "misclassified (all features)" if self.projection.drops_features else "misclassified"
             entries.append(
                 build_legend_entry(
                     build_ring_markers(np.empty((0, 2)), 1, self.style), text, self.style, "rings"

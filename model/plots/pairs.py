@@ -1,5 +1,6 @@
 """The pairs plot: the rows and marginal regions of each two features, and the densities of each one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import combinations_with_replacement
@@ -30,6 +31,8 @@ from .layers.rows import build_jitter_captions, build_row_markers
 MAX_PAIR_FEATURES = 6
 """These make 15 panels."""
 MAX_PAIR_ROWS = 5_000
+MAX_SPAN_RATIO = 5
+"""Features whose ranges differ by more than this factor are taken to have different units."""
 
 
 @dataclass(frozen=True)
@@ -129,8 +132,28 @@ class PairsPlot(Plot):
         """Markers and lines shrink with the panels."""
         return replace(self.style, font_size=self.style.font_size * (1.3 - 0.1 * len(self.shown_features)))
 
-    def _fit_ticks(self, feature: int, length: float, is_vertical: bool) -> Ticks:
-        (low, high), size = self._ranges[feature], 0.9 * self._text_size
+    def _fit_ranges(self, width: int, height: int) -> list[dict[int, list[float]]]:
+        """Return the horizontal and the vertical ranges in panels of this size.
+
+        If the features share a unit, it is equally long on every axis.
+        """
+        spans = [high - low for low, high in self._ranges.values()]
+        has_common_unit = not (self.scene.data and self.scene.is_estimate) and max(
+            spans
+        ) <= MAX_SPAN_RATIO * min(spans)
+        if not has_common_unit or self.view.equal_axes is False:
+            return [self._ranges, self._ranges]
+        step = max(max(spans) / width, max(spans[1:]) / height)
+        return [
+            {
+                feature: [(sum(limits) + sign * step * length) / 2 for sign in (-1, 1)]
+                for feature, limits in self._ranges.items()
+            }
+            for length in (width, height)
+        ]
+
+    def _fit_ticks(self, feature: int, limits: Sequence[float], length: float, is_vertical: bool) -> Ticks:
+        (low, high), size = limits, 0.9 * self._text_size
 
         def get_extent(text: str) -> float:
             return size if is_vertical else _estimate_width(text, size)
@@ -165,17 +188,23 @@ class PairsPlot(Plot):
         features, size = self.shown_features, self._text_size
         count, gap = len(features), round(0.5 * size)
         height = max(4, int(viewport.height - 4.1 * size + gap) // count - gap)
-        texts = [text for feature in features[1:] for _, text in self._fit_ticks(feature, height, True)]
+        ranges = self._fit_ranges(max(4, viewport.width // count), height)[1]
+        texts = [
+            text
+            for feature in features[1:]
+            for _, text in self._fit_ticks(feature, ranges[feature], height, True)
+        ]
         name_width = self._measure_row_names(height, viewport) or 2.5 * size
         left = round(
             name_width + size + max((_estimate_width(text, 0.9 * size) for text in texts), default=0)
         )
         width = max(4, (viewport.width - left - 2 + gap) // count - gap)
+        x_ranges, y_ranges = self._fit_ranges(width, height)
         return [
             Panel(
                 (x, y),
                 (left + column * (width + gap), 1 + row * (height + gap)),
-                Viewport(ViewLimits(*self._ranges[x], *self._ranges[y]), width, height),
+                Viewport(ViewLimits(*x_ranges[x], *y_ranges[y]), width, height),
             )
             for (column, x), (row, y) in combinations_with_replacement(enumerate(features), 2)
         ]
@@ -190,7 +219,8 @@ class PairsPlot(Plot):
         (left, top), bottom = panel.origin, panel.origin[1] + viewport.height
         artists: list[Artist] = []
         lines = []
-        for value, text in self._fit_ticks(feature, length, is_vertical):
+        limits = viewport.limits[2:] if is_vertical else viewport.limits[:2]
+        for value, text in self._fit_ticks(feature, limits, length, is_vertical):
             x, y = (viewport.to_pixels((value, value)) + panel.origin).tolist()
             if is_vertical:
                 lines.append(np.array([[left - 0.3 * size, y], [left, y]]))
@@ -263,7 +293,7 @@ class PairsPlot(Plot):
         feature, model, style = panel.axes[0], self.model, self.style
         means = model.means[:, feature, None]
         deviations = np.array([[item.standard_deviations[feature]] for item in model.classes.covariances])
-        low, high = self._ranges[feature]
+        low, high = panel.viewport.limits[:2]
         z = np.linspace(-4, 4, 49)
         curves_x = (means + deviations * z).clip(low, high)
         peaks = model.priors[:, None] / deviations
@@ -271,9 +301,16 @@ class PairsPlot(Plot):
         viewport = Viewport(ViewLimits(low, high, 0, 1.1), panel.viewport.width, panel.viewport.height)
         artists: list[Artist] = []
         for index, (spec, x, y) in enumerate(zip(self.scene.classes, curves_x, curves_y)):
-            colour, line = style.get_line_colour(spec.colour), convert_to_pixels(x, y, viewport) + panel.origin
-            artists.append(Polygons([area + panel.origin for area in trace_area(x, y, viewport)], colour, 0.15))
-            artists.append(Polylines([line], colour, 1.2 * self._mark_style.line_width, style.get_series_dashes(index)))
+            colour, line = (
+                style.get_line_colour(spec.colour),
+                convert_to_pixels(x, y, viewport) + panel.origin,
+            )
+            artists.append(
+                Polygons([area + panel.origin for area in trace_area(x, y, viewport)], colour, 0.15)
+            )
+            artists.append(
+                Polylines([line], colour, 1.2 * self._mark_style.line_width, style.get_series_dashes(index))
+            )
         return artists
 
     def build_artists(self, viewport: Viewport) -> list[Artist]:
@@ -315,7 +352,10 @@ class PairsPlot(Plot):
         return build_action_entries(self.scene, self._action_colours, self.style)
 
     def build_captions(self) -> list[Caption]:
-        captions = [Caption("Each panel decides by its two features.", "regions"), Caption("Curves: prior × density.", "ellipses")]
+        captions = [
+            Caption("Each panel decides by its two features.", "regions"),
+            Caption("Curves: prior × density.", "ellipses"),
+        ]
         if (feature_count := len(self.scene.features)) > MAX_PAIR_FEATURES:
             captions.append(
                 Caption(

@@ -138,7 +138,11 @@ class RiskPlot(Plot):
         return entries
 
     def build_captions(self) -> list[Caption]:
-        return [Caption("Model-implied: as if the fitted Gaussians were exact.")] if self.scene.is_estimate else []
+        return (
+            [Caption("Model-implied: as if the fitted Gaussians were exact.")]
+            if self.scene.is_estimate
+            else []
+        )
 
     @property
     def edit_position(self) -> float:

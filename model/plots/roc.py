@@ -157,8 +157,14 @@ class RocPlot(Plot):
         if not self._operating_points:  # the caption says what the numbers are
             return [build_legend_entry(sample, f"{name}: {auc:.4f}", style) for name, auc, sample in curves]
         no_points = np.empty((0, 2))
-        points = [(point, build_point_marker(no_points, style, sample.colour, "square")) for *_, point, sample in held_out]
-        points += [(point, self._build_rule_marker(index, no_points)) for index, point in enumerate(self._operating_points)]
+        points = [
+            (point, build_point_marker(no_points, style, sample.colour, "square"))
+            for *_, point, sample in held_out
+        ]
+        points += [
+            (point, self._build_rule_marker(index, no_points))
+            for index, point in enumerate(self._operating_points)
+        ]
         prefix, entries = "operating point " if len(curves) == 1 else "", []
         for (name, auc, sample), (point, marker) in zip(curves, points):
             rates = ", ".join(map(typeset_probability, point))

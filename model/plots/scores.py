@@ -27,6 +27,8 @@ MAX_MARGIN = 0.75
 """The default limits extend beyond the narrower class and Λ = 0 by at most this many times their span."""
 MIN_ERROR_SHARE = 0.2
 """The higher curve is cropped until the errors reach this fraction of the plot's height."""
+MIN_VISIBLE_SHARE = 0.02
+"""Below this fraction of the plot's height, the caption says that the errors cannot be seen."""
 MAX_LOG_ODDS = 12
 """Beyond this a posterior threshold is too near 0 or 1 to type, so a drag sets the false positive rate."""
 
@@ -147,9 +149,12 @@ class ScoresPlot(Plot):
         peaks = sorted(float(y.max(initial=1e-90)) for _, y in self._densities)
         robust_peak = min(_compute_robust_peak(x, y) for x, y in self._densities)
         # A spike must not flatten the other class, nor the errors.
-        top = 1.1 * min(peaks[1], 8 * robust_peak, max(self._error_height / MIN_ERROR_SHARE, 1.5 * peaks[0]))
+        top = min(peaks[1], 8 * robust_peak)
+        cropped_top = max(self._error_height / MIN_ERROR_SHARE, 1.5 * peaks[0])
+        if self._error_height > 1.1 * MIN_VISIBLE_SHARE * cropped_top:
+            top = min(top, cropped_top)
         low, high = self._default_range
-        return ViewLimits(low, max(high, low + 1e-9 * abs(low)), 0, top)
+        return ViewLimits(low, max(high, low + 1e-9 * abs(low)), 0, 1.1 * top)
 
     def _get_line_style(self, class_index: int) -> Polylines:
         colour = self.style.get_line_colour(self.scene.classes[class_index].colour)
@@ -165,7 +170,9 @@ class ScoresPlot(Plot):
         for index, (x, y) in zip((1 - positive, positive), self._densities):
             artists.append(replace(self._get_line_style(index), lines=trace_curve(x, y, viewport)))
         lines = [line for value in thresholds for line in trace_rule_line(0, value, viewport)]
-        handles = viewport.to_pixels(np.reshape([(value, 0.94 * top) for value in np.clip(thresholds, low, high)], (-1, 2)))
+        handles = viewport.to_pixels(
+            np.reshape([(value, 0.94 * top) for value in np.clip(thresholds, low, high)], (-1, 2))
+        )
         return [*artists, build_boundary(lines, style), build_point_marker(handles, style)]
 
     def build_legend(self) -> list[LegendEntry]:
@@ -181,7 +188,7 @@ class ScoresPlot(Plot):
             f"{names[action].replace(REJECT_NAME, 'nothing')} above {format_number(value)}"
             for value, action in zip(thresholds, actions[1:])
         ]
-        is_visible = self._error_height > 0.02 * self.get_limits(1).y1
+        is_visible = self._error_height > MIN_VISIBLE_SHARE * self.get_limits(1).y1
         remark = "Shaded areas are errors." if is_visible else "The errors are too small to see."
         decision = f"Decide {', and '.join(clauses) or f'{names[actions[0]]} everywhere'}. {remark}"
         return [

@@ -109,5 +109,7 @@ class Annotations:
                     artists.append(Group([*entry.artists, text], offset))
         left, size = self._find_caption_left(indent), self._caption_size
         for index, line in enumerate(self._wrap_caption(self.caption, left)):
-            artists.append(Text(line, left, caption_top + (0.3 + 1.25 * index) * size, size, style.muted_colour))
+            artists.append(
+                Text(line, left, caption_top + (0.3 + 1.25 * index) * size, size, style.muted_colour)
+            )
         return artists

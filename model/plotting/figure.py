@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..errors import InputError, Remedy
 from ..formatting import escape_control_characters, quote_text, truncate_text
@@ -15,6 +16,8 @@ from .text_layout import MeasureText, wrap_text
 
 TITLE_SCALE = 1.2
 MAX_TITLE_LENGTH, MAX_PARAGRAPH_LENGTH = 300, 1_500
+MIN_CELL_EMS, SMALL_CELL_SCALE = 15, 0.8
+"""Plots that share a page use smaller type if a side of their cells is less than this many font sizes."""
 MIN_PRINTED_EMS = 5
 """The least side of a plot area in print, in font sizes."""
 MAX_REQUIRED_ENTRIES = 16
@@ -63,6 +66,11 @@ class Figure:
             for row in range(row_count)
             for column in range(column_count)
         ]
+        if is_shared and min(width, height) < MIN_CELL_EMS * font_size:
+            plots = [
+                replace(plot, style=replace(plot.style, font_size=SMALL_CELL_SCALE * font_size))
+                for plot in plots
+            ]
         self.axes = [
             Axes(
                 plot,
@@ -91,7 +99,9 @@ class Figure:
                 return "the legend is too long", "shorten the names, or hide the legend layer"
         # A three-dimensional plot is too slow to draw twice.
         contents = [(axes, axes.build_content()) for axes in self.axes if axes.plot.tool != "rotate"]
-        for text in _list_texts([*self.build_decorations(), *(item for _, items in contents for item in items)]):
+        for text in _list_texts(
+            [*self.build_decorations(), *(item for _, items in contents for item in items)]
+        ):
             if text.text.endswith("…") and text.text not in self._title_lines[-1:]:
                 return f"the text {quote_text(text.text)} is cut off", "shorten that name"
         for axes, artists in contents:

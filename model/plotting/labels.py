@@ -148,7 +148,9 @@ def _locate_rows(artists: Sequence[Artist], cell_size: int, is_grouped: bool = F
     return points
 
 
-def _count_covered_rows(rows: Floats, low: Floats, high: Floats, size: tuple[int, int], cell_size: int) -> Floats:
+def _count_covered_rows(
+    rows: Floats, low: Floats, high: Floats, size: tuple[int, int], cell_size: int
+) -> Floats:
     """Return how many `rows` (m, 2) lie in each box from `low` to `high` (n, 2), by a summed-area table."""
     shape = np.array(size) // cell_size + 2
     x, y = (rows[((rows >= 0) & (rows < size)).all(axis=1)] / cell_size).astype(np.intp).T + 1

@@ -23,10 +23,10 @@ from ...stats.cases import parse_case
 from ...stats.covariance import validate_covariance
 from ...validation import find_name, parse_keyword
 from .keys import ClassKeys, OperatingPointKeys, SceneKeys, ViewKeys, find_format
+from .row_codec import decode_rows, encode_rows
 
 _LISTED_LAYERS = tuple(layer for layer in LAYERS if layer != "rings")
 """The rings have a key of their own, because formats 1 and 2 show them without listing them."""
-from .row_codec import decode_rows, encode_rows
 
 
 def decode_scene(keys: SceneKeys) -> Scene:
@@ -128,7 +128,9 @@ def encode_scene(scene: Scene) -> SceneKeys:
     view_keys = ViewKeys(
         window=list(_shift_fisher_limits(scene, view, 1) or ()) or None,
         equal_axes=view.equal_axes,
-        layers=None if view.layers >= {*_LISTED_LAYERS} else [item for item in _LISTED_LAYERS if item in view.layers],
+        layers=None
+        if view.layers >= {*_LISTED_LAYERS}
+        else [item for item in _LISTED_LAYERS if item in view.layers],
         rings="rings" in view.layers,
         all_cases=view.all_cases,
         shade=view.shade,

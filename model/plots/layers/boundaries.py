@@ -9,7 +9,7 @@ from ...plotting.style import ESTIMATE_COLOUR, Style
 
 
 def remove_edge_stubs(lines: list[Floats], viewport: Viewport, style: Style) -> list[Floats]:
-    """Drop the short `lines` of a junction that lies almost on the frame, where they would merge into a dot."""
+    """Drop the short `lines` of a junction almost on the frame, where they would merge into a dot."""
     reach = 2.5 * style.line_width
     return [
         line

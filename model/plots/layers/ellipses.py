@@ -48,9 +48,7 @@ def build_ellipses(projection: Projection, viewport: Viewport, style: Style) -> 
     artists: list[Artist] = []
     for spec, mean, matrix in zip(classes, projection.means.tolist(), projection.covariances):
         colour = mix_colours(spec.colour, style.foreground_colour, 0.3 * has_rows)  # contrasts with its rows
-        artists += build(
-            (*mean, *matrix.ravel().tolist()), colour, has_labels, viewport, style
-        )
+        artists += build((*mean, *matrix.ravel().tolist()), colour, has_labels, viewport, style)
     return artists
 
 

@@ -39,6 +39,8 @@ def _hatch_swatch(degrees: float, spacing: float, style: Style) -> list[Floats]:
 def build_action_entries(scene: Scene, colours: tuple[str, ...], style: Style) -> list[LegendEntry]:
     """Return an entry for each class, and for the reject region. `colours` has one for each action."""
     width, height = get_swatch_size(style)
+    if not style.is_grey:
+        width = 1.1 * height
     box, entries = build_box(0, 0, width, height), []
     for action, (name, colour) in enumerate(zip(scene.classifier.action_names, colours)):
         swatch: list[Artist] = [Polygons([box], style.get_region_colour(colour))]

@@ -85,7 +85,7 @@ def build_class_label(spec: ClassSpec, candidates: Floats, style: Style, is_opti
 def build_means(
     projection: Projection, positions: Floats, viewport: Viewport, style: Style, has_names: bool
 ) -> list[Artist]:
-    """Return a marker for each mean, at the data coordinates `positions` (K, 2), and its name if `has_names`."""
+    """Return each mean's marker, at the data coordinates `positions` (K, 2), and its name if `has_names`."""
     pixels, is_hollow = viewport.to_pixels(positions), projection.is_off_plane(projection.model.means)
     pixels[~_is_visible(pixels, viewport)] = np.nan
     classes, scale = projection.scene.classes, get_marker_scale(projection, viewport, style)

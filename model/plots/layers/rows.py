@@ -110,7 +110,9 @@ def _rasterise_sprites(
     image = np.array([0, *colours], np.uint32).take(grid.reshape(height, width)[2:, 2:])
     if cell_size > 1:
         image = image.repeat(cell_size, axis=0).repeat(cell_size, axis=1)
-    return Image(np.ascontiguousarray(image[: viewport.height, : viewport.width]), has_alpha=True, is_obstacle=True)
+    return Image(
+        np.ascontiguousarray(image[: viewport.height, : viewport.width]), has_alpha=True, is_obstacle=True
+    )
 
 
 def build_row_markers(
@@ -203,7 +205,7 @@ def build_ring_markers(pixels: Floats, row_count: int, style: Style) -> Markers:
     size = 1.85 * _get_marker_size(row_count, style)
     cells = (pixels // size).astype(np.intp) @ (1, 2**20)
     is_crowded = np.unique_counts(cells).counts.max(initial=0) > 4
-    colour = style.fade_colour(style.foreground_colour, 0.5 if is_crowded else 0.15)
+    colour = style.fade_colour(style.foreground_colour, 0.42 if is_crowded else 0.15)
     return Markers(pixels, "circle", size, None, colour, size / (18 if is_crowded else 14))
 
 

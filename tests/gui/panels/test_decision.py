@@ -139,9 +139,9 @@ def test_a_sample_keeps_the_truth_and_r_draws_another(app, qtbot):
         app.plot.setFocus()
         app.press_keys("R")
     assert (len(captions), app.scene.classes, app.scene.rows.origin.seed) == (2, truth, 2)
-    line_count = len(app.plot.axes.build_content())
+    line_count = len(app.plot.axes.plot.build_artists(app.plot.axes.viewport))
     click_button(app.window.data_panel, "Fan of 20")
-    assert len(app.plot.axes.build_content()) >= line_count + 20
+    assert len(app.plot.axes.plot.build_artists(app.plot.axes.viewport)) >= line_count + 20
 
 
 def test_typed_training_points_are_fitted_and_worked_out(app):

@@ -54,7 +54,7 @@ def test_distant_classes_have_separate_markers_and_names():
 
 def test_long_legend_entry_keeps_its_end():
     entry = LegendEntry([], 10, "Minimum Euclidean distance: AUC 0.9123")
-    rows = arrange_legend([entry], 10, 180, 5, measure_text)
+    rows, _ = arrange_legend([entry], 10, 180, 5, measure_text)
     assert [item.text for row in rows for _, item in row] == ["Minimum Euclidean distance:", "AUC 0.9123"]
 
 

@@ -274,13 +274,11 @@ def test_a_short_reject_interval_inside_one_region_is_found():
     assert ((model.regions((-40, 40, 0, 1), (4000, 1))[0] == 2) == is_rejected).all()
 
 
-@pytest.mark.parametrize(
-    ("distance", "expected"), [(2, ["Minimax: error 0.1587 at the prior 0.5."]), (1000, [])]
-)
+@pytest.mark.parametrize(("distance", "expected"), [(2, ["minimax (0.5, 0.1587)"]), (1000, [])])
 def test_the_minimax_prior_is_stated_unless_the_errors_underflow(distance, expected):
     scene = build_scene([[0], [distance]])
     plot = create_plot("risk", scene, scene.view, Style(font_size=12)).complete_analysis()
-    assert [caption.text for caption in plot.build_captions()[1:]] == expected
+    assert [entry.text for entry in plot.build_legend()[3:]] == expected
 
 
 @pytest.mark.parametrize("indices", [(1, 2), (0, 0), (-1, 0)])

@@ -212,7 +212,7 @@ def test_the_format_1_fixture_opens_whole():
     assert vars(scene.view) == vars(View()) | {
         "limits": (-1, 12, -2, 13),
         "equal_axes": False,
-        "layers": {"regions", "data"},
+        "layers": {"regions", "data", "rings"},
         "shade": "posterior",
         "projection": "marginal",
         "axes": (2, 0),

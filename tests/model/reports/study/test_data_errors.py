@@ -68,7 +68,8 @@ def test_row_table_and_roc_agree_with_the_folds_after_a_choice():
     assert ((diagnostics.posteriors < 0.5) == diagnostics.is_wrong).all()
     plot = create_plot("roc", scene, replace(scene.view), Style(13)).complete_analysis()
     rates = false_positives / (false_positives + true_negatives), true_positives / Y.sum()
-    assert "({:.4f}, {:.4f}), 10-fold".format(*rates) in plot.build_captions()[-1].text
+    curve, point = (entry.text for entry in plot.build_legend()[:2])
+    assert (curve.startswith("10-fold"), point) == (True, "({:.4f}, {:.4f})".format(*rates))
 
 
 def test_estimator_ignores_constant_columns():
