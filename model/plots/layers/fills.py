@@ -47,6 +47,17 @@ def _collect_obstacle_points(artists: Sequence[Artist]) -> Floats:
     return np.vstack(points)
 
 
+def _find_peaks(merits: Floats, min_distance: int) -> Floats:
+    """Return the (row, column) of up to four separate maxima of `merits`, best first."""
+    remaining, peaks = merits.copy(), list[tuple[int, int]]()
+    while len(peaks) < 4 and remaining.max() >= 0.5 * merits.max():
+        row, column = divmod(int(remaining.argmax()), merits.shape[1])
+        peaks.append((row, column))
+        top, left = max(row - min_distance, 0), max(column - min_distance, 0)
+        remaining[top : row + min_distance + 1, left : column + min_distance + 1] = 0
+    return np.array(peaks, float)
+
+
 def build_component_labels(
     regions: Regions, names: Sequence[str], obstacles: Sequence[Artist], style: Style
 ) -> list[Artist]:
@@ -71,13 +82,11 @@ def build_component_labels(
             padded = np.pad(components[box] == number, 1)
             depth = np.asarray(ndimage.distance_transform_edt(padded), float)[1:-1, 1:-1]
             if np.count_nonzero(depth) >= 12:  # anything smaller is a fragment of a thin strip
-                row, column = np.unravel_index(
-                    (np.minimum(depth, clearance[box]) + depth / 100).argmax(), depth.shape
-                )
-                x, y = (np.array([column + box[1].start, row + box[0].start]) + 0.5) * scales
-                candidates = np.array(
-                    [(x, y, x_anchor, y_anchor) for y_anchor in (0.5, 0, 1) for x_anchor in (0.5, 0, 1)]
-                )
+                merits = np.where(depth > 0, np.minimum(depth, clearance[box]) + depth / 100, 0)
+                peaks = _find_peaks(merits, round(1.5 * style.font_size / cell_size))
+                positions = (peaks[:, ::-1] + (box[1].start + 0.5, box[0].start + 0.5)) * scales
+                anchors = [(x_anchor, y_anchor) for y_anchor in (0.5, 0, 1) for x_anchor in (0.5, 0, 1)]
+                candidates = np.array([(*position, *anchor) for anchor in anchors for position in positions])
                 labels.append(
                     Label(
                         names[action],
