@@ -67,9 +67,7 @@ def read_workbook(content: bytes, archive: ZipFile | None, name: str, sheet: str
             formula_lines = frozendict[int, int]()
             if archive and "xl/workbook.xml" in archive.namelist():
                 formula_lines = scan_worksheet(archive, candidate, name)
-            values = _load_values(
-                workbook.get_sheet_by_name(candidate, load_merged_cells=True), archive, name
-            )
+            values = _load_values(workbook, candidate, archive, name)
             source = GridSource(
                 name=name, values=values, sheets=sheets, sheet=candidate, formula_lines=formula_lines
             )
