@@ -3,6 +3,7 @@
 Each is imported at its first use, so `import quadrica` loads neither NumPy nor Qt.
 """
 
+lazy from quadrica.gui.api.animations import save_animation
 lazy from quadrica.gui.api.figures import plot_scene
 lazy from quadrica.gui.api.reports import build_report
 lazy from quadrica.gui.api.windows import show_window
@@ -23,6 +24,7 @@ __all__ = [
     "make_scene",
     "make_variants",
     "plot_scene",
+    "save_animation",
     "save_scene",
     "show_window",
 ]

@@ -26,6 +26,7 @@ from quadrica.model.reports.digits import set_digit_count
 from quadrica.model.rules.families import RULE_TITLES
 lazy from quadrica.gui.api.windows import has_display
 lazy from quadrica.gui.app import launch, show_fatal_error
+lazy from quadrica.gui.rendering.animation import export_animation
 lazy from quadrica.gui.rendering.exercises import export_exercises
 lazy from quadrica.gui.rendering.export import export_figure
 lazy from quadrica.gui.rendering.handout import export_handout
@@ -57,6 +58,7 @@ COMMANDS: frozendict[str, Callable[[Namespace], None]] = frozendict(
             lambda *items: export_figure(*items),
             lambda *items: export_handout(*items),
             lambda *items: export_exercises(*items),
+            lambda *items: export_animation(*items),
         ),
         "present": lambda arguments: _present_deck(arguments.directory),
         "report": lambda arguments: report.run_command(arguments, lambda *items: encode_write_up(*items)),
@@ -155,6 +157,15 @@ def _add_export_arguments(parser: ArgumentParser) -> None:
     add("--through", metavar="X1,X2,…", help="the point that a slice goes through")
     add("--compare", metavar="RULE", help="a second rule, drawn dashed")
     add("--fan", action="store_true", help="with a sample: the boundaries from many other samples")
+    add = parser.add_argument_group("animation (.gif or .mp4)").add_argument
+    add(
+        "--to",
+        metavar="SCENE",
+        action="append",
+        help="move to it; repeatable (default: from the pinned state)",
+    )
+    add("--orbit", action="store_true", help="turn the camera of a 3-D plot once")
+    add("--frames", type=int, metavar="N", help="2 to 1,000, at 20 a second (default: 60; an orbit 120)")
     _add_sample_options(parser)
     _add_decision_options(parser)
 
@@ -291,7 +302,7 @@ def _build_parser(argv: Sequence[str]) -> ArgumentParser:
         return subparsers.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
 
     add_command("examples", "list the built-in examples")
-    export_parser = add_command("export", "draw a scene to a .png, .svg or .pdf file")
+    export_parser = add_command("export", "draw a scene to a .png, .svg, .pdf, .gif or .mp4 file")
     if "export" in argv:  # the choices of --plot import every plot module
         _add_export_arguments(export_parser)
     add_command("present", "show a deck of scenes on the full screen").add_argument(

@@ -322,6 +322,7 @@ _VIEW_ENTRIES: list[Entry] = [
         "P",
         is_checked=lambda plot: bool(plot.store.scene.pinned),
     ),
+    PlotCommand("Play from the pinned scene", lambda plot: plot.play_requested.emit(), "G"),
     SEPARATOR,
     *(_make_tab_command(*pair) for pair in enumerate(ANSWER_TAB_TITLES)),
     _make_panel_command("Classes panel", lambda window: window.classes_panel, "F9 Ctrl+9"),

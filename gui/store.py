@@ -18,6 +18,7 @@ from quadrica.model.reports.digits import get_digit_count, set_digit_count
 from .state.document import Document, Edit
 from .state.history import History
 from .state.input_problems import InputProblems
+from .state.playback import Frame
 from .state.row_selection import RowSelection
 from .state.selection import Pair, Selection
 from .state.subscriptions import Subscriptions
@@ -40,6 +41,7 @@ class Store(QObject):
     def __init__(self, scene: Scene, path: Path | None = None) -> None:
         super().__init__()
         self.problems = InputProblems()
+        self.frame: Frame | None = None
         self._subscriptions = Subscriptions()
         self.open_scene(scene, path)
 
@@ -62,8 +64,8 @@ class Store(QObject):
 
     @property
     def scene(self) -> Scene:
-        """The scene to display, including the edit being previewed."""
-        return self.document.scene
+        """The scene to display: a frame of a motion, or the edit being previewed, if there is one."""
+        return self.frame.scene if self.frame else self.document.scene
 
     @property
     def committed_scene(self) -> Scene:
@@ -76,7 +78,14 @@ class Store(QObject):
 
     @property
     def is_previewing(self) -> bool:
-        return self.document.is_previewing
+        """Whether the scene is changing continuously, in a drag or in a motion."""
+        return self.frame.is_moving if self.frame else self.document.is_previewing
+
+    def show_frame(self, frame: Frame | None) -> None:
+        """Show `frame` in place of the scene, until the next edit or until None. This is not an edit."""
+        if frame is not self.frame:
+            self.frame = frame
+            self.notify()
 
     @property
     def history(self) -> History:
@@ -89,7 +98,7 @@ class Store(QObject):
     def open_document(self, document: Document, view: View) -> None:
         """Show `document`, with its edits and history, in `view`."""
         self.commit_requested.emit()
-        scene = document.scene
+        scene, self.frame = document.scene, None
         self._view_state = ViewState(replace(scene, view=view))
         self._view_state.update(scene)
         self.document = document
@@ -115,11 +124,12 @@ class Store(QObject):
     def preview_edit(self, label: str, edit: Edit) -> None:
         """Show `edit` of the committed scene. If that raises InputError, nothing changes."""
         self.document.preview_edit(label, edit)
+        self.frame = None
         self.set_view()
 
     def commit_preview(self) -> None:
         """Record the preview, if there is one, as one undo step."""
-        if self.is_previewing:
+        if self.document.is_previewing:
             before, after = self.committed_scene, self.scene
             self._change_committed_scene(self.document.commit_preview)
             if after != before and edits.has_overwritten_hidden_matrices(before, after):
@@ -135,11 +145,12 @@ class Store(QObject):
 
     def cancel_preview(self) -> None:
         """Return to the committed scene."""
-        if self.is_previewing:
+        if self.document.is_previewing:
             self._change_committed_scene(self.document.cancel_preview)
 
     def commit_pending_edit(self) -> None:
-        """End any drag or open editor, and commit its preview."""
+        """End any motion, drag or open editor, and commit its preview."""
+        self.show_frame(None)
         self.commit_requested.emit()
         self.commit_preview()
 
@@ -174,7 +185,7 @@ class Store(QObject):
             self._change_committed_scene(self.document.redo)
 
     def _change_committed_scene(self, change: Callable[[], None]) -> None:
-        before = self.committed_scene.view
+        before, self.frame = self.committed_scene.view, None
         change()
         self.problems.clear_rejected_input()
         after = self.committed_scene.view
@@ -217,7 +228,12 @@ class Store(QObject):
 
     @property
     def projection(self) -> Projection:
-        return self._view_state.projection
+        projection, frame = self._view_state.projection, self.frame
+        if frame is None:
+            return projection
+        return frame.scene.cache.get_or_compute(
+            "frame projection", (frame, projection), lambda: Projection(frame.scene, projection.view)
+        )
 
     @property
     def selected_class(self) -> int | None:
@@ -232,7 +248,8 @@ class Store(QObject):
         """Change fields of `view`, and project the current scene."""
         if "point" in changes:
             self._selection.select_point(self.scene, changes.pop("point"))
-        self._view_state.update(self.scene, point=self._selection.get_point_index(self.scene), **changes)
+        scene = self.document.scene  # a frame must not change the view
+        self._view_state.update(scene, point=self._selection.get_point_index(scene), **changes)
         self.notify()
 
     def select_class(self, index: int | None) -> None:

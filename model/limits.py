@@ -15,6 +15,8 @@ MAX_WORKBOOK_BYTES = 2_000_000_000
 """The decompressed size of a workbook, whose XML is several times larger than its values."""
 MAX_SHEET_CHARACTERS = 100_000_000
 MAX_PIXELS = 100_000_000
+MAX_FRAMES = 1_000
+MAX_FRAME_PIXELS = 3840 * 2160
 MAX_DECK_SCENES = 200
 MAX_DECK_BYTES = 1_000_000_000
 MAX_REPEATS = 10_000

@@ -19,7 +19,7 @@ from quadrica.model.plots.registry import create_view_plots
 from quadrica.model.plotting.page import Page, build_page
 from quadrica.model.progress import Progress
 
-from ..dialogs.exporting import COPY_RESULT, ExportDialog
+from ..dialogs.exporting import COPY_RESULT
 from ..dialogs.files import TABLE_PATTERNS, add_recent_file, choose_input_path, choose_output_path
 from ..rendering.export import FORMATS, build_figure, export_figure, render_image
 from ..store import Store
@@ -27,6 +27,8 @@ from ..tasks.modal import run_modal_task
 from ..widgets.messages import ask_choice, report_input_errors
 from .row_sources import list_source_paths
 from .tables import TableController
+lazy from ..dialogs.animating import AnimationExportDialog
+lazy from ..rendering.animation import export_animation
 
 
 class DocumentController:
@@ -158,11 +160,11 @@ class DocumentController:
                 self.store.post_message(escape_control_characters(message))
 
     @cached_property
-    def export_dialog(self) -> ExportDialog:
-        return ExportDialog(self.window)
+    def export_dialog(self) -> AnimationExportDialog:
+        return AnimationExportDialog(self.window)
 
     def export_figure(self) -> None:
-        """Show the export dialog, then save or copy the figure."""
+        """Show the export dialog, then save or copy the figure, or save an animation."""
         with report_input_errors(self.window):
             self.store.require_valid_input()
             dialog, scene = self.export_dialog, self.store.scene_to_draw
@@ -179,13 +181,13 @@ class DocumentController:
                 "Export the figure",
                 self._get_default_stem("figure"),
                 str(dialog.format_box.value),
-                FORMATS,
+                () if dialog.is_animation else FORMATS,
             ):
-                run_modal_task(
-                    self.window,
-                    f"Drawing {path.name}",
-                    partial(export_figure, dialog.scene, dialog.page, path),
-                )
+                if dialog.is_animation:
+                    write = partial(export_animation, dialog.build_animation(), dialog.page, path)
+                else:
+                    write = partial(export_figure, dialog.scene, dialog.page, path)
+                run_modal_task(self.window, f"Drawing {path.name}", write)
                 self.store.post_message(f"Exported {path}")
 
     def copy_image(self) -> None:

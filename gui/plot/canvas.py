@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QPaintEvent, QResizeEvent
 
 from quadrica.model.arrays import Floats
@@ -51,6 +51,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         hides_answers: Whether to omit the regions and boundaries.
         is_slide: Whether the plot is part of a presentation, where rows cannot be painted.
     """
+
+    play_requested = Signal()
 
     def __init__(self, store: Store, slot: PlotSlot = "plot") -> None:
         self._is_initialised = False
@@ -181,10 +183,10 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
                 self._axes,
             )
             # During a drag the plot area stays where it is, even if its caption grows.
-            area = (
-                previous.area if previous and self.store.is_previewing and previous.bounds == bounds else None
-            )
             plot = self._attach_analysis(self._get_plot())
+            is_same_layout = previous and previous.bounds == bounds and type(previous.plot) is type(plot)
+            is_held = is_same_layout and (self.store.is_previewing or self.store.frame)
+            area = previous.area if previous and is_held else None
             self._axes = Axes(
                 replace(plot, is_draft=True) if plot.tool == "rotate" else plot,
                 bounds,
@@ -192,6 +194,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
                 area=area,
                 max_legend_share=0.25,
             )
+            if self.store.frame and previous and area and previous.plot.view == plot.view:
+                self._axes.viewport = previous.viewport  # limits that follow the scene hold still in a motion
             self._decoration_key, self._is_layout_stale = self._axes.decoration_key, False
         return self._axes
 
@@ -263,7 +267,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         if self._is_content_stale:
             self._is_content_stale, self._painted_rows = False, axes.plot.scene.rows
             # Labels that jump between positions would distract from a drag.
-            if not (self.is_dragged or axes.plot.is_draft):
+            if not (self.is_dragged or self.store.frame or axes.plot.is_draft):
                 self._label_choices.clear()
             if axes.plot.is_draft and not self.is_draft:
                 artists = list(self._refine_task.value or ())

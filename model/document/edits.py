@@ -349,5 +349,8 @@ def remove_feature(scene: Scene, index: int) -> Scene:
 
 
 def pin_boundary(scene: Scene) -> Scene:
-    """Keep the current classes and rule as `pinned`."""
-    return replace(scene, pinned=Scene(scene.features, scene.classes, scene.case, scene.rule))
+    """Keep the current classes, rule and test points as `pinned`."""
+    pinned = Scene(
+        scene.features, scene.classes, scene.case, scene.rule, scene.points, point_ids=scene.point_ids
+    )
+    return replace(scene, pinned=pinned)

@@ -95,6 +95,11 @@ def is_figure_content(head: bytes) -> bool:
     return bool(re.match(rb"\x89PNG|%PDF|[^\0]*<svg", head))
 
 
+def is_animation_content(head: bytes) -> bool:
+    """Test whether `head` is the start of a GIF or MP4 file."""
+    return head.startswith(b"GIF8") or head[4:8] == b"ftyp"
+
+
 def is_result_content(head: bytes) -> bool:
     """Test whether `head` is the start of a result in plain text, LaTeX or JSON."""
     return bool(RESULT_SIGNATURE.match(head.decode(errors="replace")))
