@@ -90,7 +90,8 @@ class FrameRenderer:
         figure = build_figure(plots, self._figure_page)
         for axes, layout in zip(figure.axes, self._layouts):
             axes.area, axes.viewport = layout
-        key = [axes.decoration_key for axes in figure.axes]
+        # The key of one plot does not cover what several plots share, so their decorations are redrawn.
+        key = figure.axes[0].decoration_key if len(plots) == 1 else frame_index
         background = self._caches[0].get_or_compute(
             "decorations", key, lambda: self._paint_decorations(figure)
         )

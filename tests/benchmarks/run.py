@@ -11,6 +11,7 @@ from commands import benchmark_commands, benchmark_exports
 from decision_theory import benchmark_decision_theory
 from exact_solutions import benchmark_exact_solutions
 from exercises import benchmark_exercises
+from motion import benchmark_motion
 from notebook_figures import benchmark_notebook
 from rows import benchmark_rows
 from studies import benchmark_studies
@@ -31,6 +32,7 @@ SECTIONS = {
     "studies": benchmark_studies,
     "rows": benchmark_rows,
     "exports": benchmark_exports,
+    "motion": benchmark_motion,
     "exercises": benchmark_exercises,
     "commands": benchmark_commands,
 }
