@@ -34,7 +34,7 @@ from .painter import paint_artists
 from .primitives import wrap_image
 lazy from .gif import write_gif
 
-LAYOUT_SAMPLE_COUNT, PALETTE_SAMPLE_COUNT = 9, 3
+LAYOUT_SAMPLE_COUNT, PALETTE_SAMPLE_COUNT = 13, 3
 END_FRAME_MILLISECONDS = 1000
 """A GIF pauses on its first and last frames, unless it is a seamless loop."""
 

@@ -6,7 +6,6 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..arrays import Floats, as_nested_tuples
 from ..errors import InputError
@@ -23,7 +22,7 @@ FRACTION_OFFSET = 1e-6
 """Added to a fraction at which two classes coincide, since no threshold then meets an operating point."""
 
 
-def _interpolate(start: ArrayLike, end: ArrayLike, fraction: float) -> Floats:
+def _interpolate(start: Floats | float, end: Floats | float, fraction: float) -> Floats:
     """Equal entries are returned bit for bit, and entries of any magnitudes keep their signs."""
     weighted = np.multiply(start, 1 - fraction) + np.multiply(end, fraction)
     return np.where(np.equal(start, end), end, weighted)

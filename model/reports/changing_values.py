@@ -43,7 +43,7 @@ def _create_formatter(name: str, get_value: ValueGetter, scenes: Sequence[Scene]
         return lambda scene: f"{name} = {_format_array(get_value(scene), decimals)}"
     index = np.unravel_index(ranges.argmax(), ranges.shape)
     subscript = ", ".join(str(position + 1) for position in index)
-    return lambda scene: f"{name}[{subscript}] = {_format_entry(get_value(scene)[index], decimals)}"
+    return lambda scene: f"{name}[{subscript}] = {_format_array(get_value(scene)[index], decimals)}"
 
 
 def _format_criterion(scene: Scene) -> str:

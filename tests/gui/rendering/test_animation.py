@@ -79,7 +79,12 @@ def test_missing_encoder_names_the_install_command(tmp_path, monkeypatch):
 
 def test_command_line_orbits_a_surface(tmp_path):
     path = str(tmp_path / "a.gif")
-    assert main(["export", "case5", path, *"--plot surface --orbit --frames 3 --size 320x200".split()]) == 0
+    assert (
+        main(
+            ["export", "case5", path, *["--plot", "surface", "--orbit", "--frames", "3", "--size", "320x200"]]
+        )
+        == 0
+    )
     assert len({frame.tobytes() for frame in read_frames(path)}) == 3
 
 
