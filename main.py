@@ -112,6 +112,13 @@ def _add_sample_options(parser: ArgumentParser) -> None:
     add("--seed", type=int, default=0, help="of the sample (default: 0)")
 
 
+def _add_animation_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("animation (.gif or .mp4)").add_argument
+    add("--to", metavar="SCENE", action="append", help="move to it; repeatable (default: from the pin)")
+    add("--orbit", action="store_true", help="turn the camera of a 3-D plot once")
+    add("--frames", type=int, metavar="N", help="2 to 1,000, at 20 a second (default: 60; an orbit 120)")
+
+
 def _add_learning_curve_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("scene", metavar="SCENE")
@@ -157,16 +164,8 @@ def _add_export_arguments(parser: ArgumentParser) -> None:
     add("--through", metavar="X1,X2,…", help="the point that a slice goes through")
     add("--compare", metavar="RULE", help="a second rule, drawn dashed")
     add("--fan", action="store_true", help="with a sample: the boundaries from many other samples")
-    add = parser.add_argument_group("animation (.gif or .mp4)").add_argument
-    add(
-        "--to",
-        metavar="SCENE",
-        action="append",
-        help="move to it; repeatable (default: from the pinned state)",
-    )
-    add("--orbit", action="store_true", help="turn the camera of a 3-D plot once")
-    add("--frames", type=int, metavar="N", help="2 to 1,000, at 20 a second (default: 60; an orbit 120)")
     _add_sample_options(parser)
+    _add_animation_options(parser)
     _add_decision_options(parser)
 
 

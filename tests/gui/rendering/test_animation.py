@@ -73,7 +73,7 @@ def test_cancelled_export_leaves_no_file(tmp_path, name):
 
 def test_missing_encoder_names_the_install_command(tmp_path, monkeypatch):
     monkeypatch.setattr(mp4, "find_spec", lambda name: None if name == "av" else io)
-    with pytest.raises(InputError, match="-m pip install av$"):
+    with pytest.raises(InputError, match=r"-m pip install av$"):
         save_animation(SCENES, tmp_path / "a.mp4")
 
 
