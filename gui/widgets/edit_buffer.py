@@ -13,6 +13,8 @@ from ..store import Store
 
 MIN_ERROR_SECONDS = 4.0
 """How long a validation error outlasts edits to other tables, so that fast typing cannot hide it."""
+RELOADS_PER_MOTION = 30
+"""Digits that changed in every frame of a motion could not be read, and would slow it."""
 
 
 class EditBuffer(QObject):
@@ -48,7 +50,12 @@ class EditBuffer(QObject):
         self._committed_key: object = None
         self._committed_layout: object = None
         store.subscribe(self, lambda: store.committed_scene, self._follow_commit)
-        store.subscribe(self, lambda: get_key(store.scene), self._reload)
+        store.subscribe(self, self._get_reload_key, self._reload)
+
+    def _get_reload_key(self) -> object:
+        if (frame := self.store.frame) and frame.is_moving:
+            return "motion", int(RELOADS_PER_MOTION * frame.fraction)
+        return self._get_key(self.store.scene)
 
     @property
     def problem(self) -> str | None:

@@ -38,11 +38,13 @@ def _compare_play_with_drag():
     def measure_play():
         show_scene(window, replace(scene, pinned=load_example("case3")))
         play_bar = window.plot_panel.plots.play_bar
-        return np.median(measure_frames(lambda index: play_bar.show_fraction(index / 60, is_moving=True), 60))
+        return np.median(
+            measure_frames(lambda index: play_bar.show_fraction(index / 180, is_moving=True), 180)
+        )
 
     def measure_drag():
         show_scene(window, scene)
-        return np.median(drag_mean(window, 60))
+        return np.median(drag_mean(window, 180))
 
     times = measure_interleaved(measure_play, measure_drag, rounds=3)
     window.hide()
