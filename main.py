@@ -46,7 +46,7 @@ lazy from quadrica.model.plotting.page import PRESETS
 lazy from quadrica.model.shell_quoting import quote_argument
 
 SIGNED_OPTIONS = re.compile(
-    "--(view|camera|point|through|costs|priors|missing-values|positive|alpha|threshold|reject-cost)"
+    "--(view|camera|direction|point|through|costs|priors|missing-values|positive|alpha|threshold|reject-cost)"
 )
 """The options whose value can start with a minus sign."""
 COMMANDS: frozendict[str, Callable[[Namespace], None]] = frozendict(
@@ -146,6 +146,8 @@ def _add_export_arguments(parser: ArgumentParser) -> None:
     add("--view", metavar="X0,X1,Y0,Y1")
     add("--equal-axes", action="store_true", help="make a unit equally long on both axes, on any page")
     add("--camera", metavar="AZIMUTH,ELEVATION", help="of the surface and space plots, in degrees")
+    add("--translucent", action="store_true", default=None, help="each class's own density on the surface")
+    add("--direction", metavar="fisher|means|DEGREES", help="of the projection plot")
     add("--layers", help=f"some of {','.join(LAYERS)}")
     add("--shade", choices=SHADES, type=str.lower)
     add("--bare", action="store_true", help="the plot area alone")

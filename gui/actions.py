@@ -31,6 +31,8 @@ from .panels.classes import ClassesPanel
 from .plot.plot_panel import PLOT_TITLES, SECOND_PLOT_TITLES, SHADES, PlotPanel
 from .plot.plot_view import PlotView
 from .plot.title_bar import edit_title
+from .plot.tools.direction import set_direction, turn_direction
+from .plot.tools.rotate import toggle_translucency
 from .store import Store
 from .theme import THEMES, get_saved_theme, select_theme
 from .widgets.controls import escape_mnemonics
@@ -308,6 +310,20 @@ _VIEW_ENTRIES: list[Entry] = [
     SEPARATOR,
     _make_choice_menu(
         "&Shade", SHADES, lambda store: store.view.shade, lambda store, shade: store.set_view(shade=shade)
+    ),
+    WindowCommand(
+        "Translucent densities",
+        lambda window: toggle_translucency(window.store),
+        is_checked=lambda window: window.store.view.translucent,
+    ),
+    Menu(
+        "&Direction of the projection",
+        [
+            PlotCommand("Fisher's direction", lambda plot: set_direction(plot.store, "fisher"), "W"),
+            PlotCommand("Line of the means", lambda plot: set_direction(plot.store, "means"), "Shift+W"),
+            PlotCommand("Turn anticlockwise", lambda plot: turn_direction(plot.store, 5), "T"),
+            PlotCommand("Turn clockwise", lambda plot: turn_direction(plot.store, -5), "Shift+T"),
+        ],
     ),
     Menu("&Layers", list(map(_make_layer_command, LAYERS))),
     _make_choice_menu(

@@ -12,6 +12,7 @@ from .canvas import Canvas, PlotSlot
 from .row_picking import build_selected_rows
 from .tools.base import Tool
 from .tools.classes import ClassTool
+from .tools.direction import ArrowTool, DirectionTool
 from .tools.edit import EditTool
 from .tools.paint import PaintTool
 from .tools.pairs import PairsTool
@@ -31,7 +32,7 @@ class PlotView(Canvas):
 
     def __init__(self, store: Store, slot: PlotSlot = "plot") -> None:
         super().__init__(store, slot)
-        self.class_tool = ClassTool(self)
+        self.class_tool, self._arrow_tool = ClassTool(self), ArrowTool(self)
         self._tools: dict[str, Tool] = {
             "none": Tool(self),
             "classes": self.class_tool,
@@ -39,6 +40,8 @@ class PlotView(Canvas):
             "paint": PaintTool(self),
             "edit": EditTool(self),
             "rotate": RotateTool(self),
+            "direction": DirectionTool(self),
+            "arrow": self._arrow_tool,
         }
         self._pressed_tool: Tool | None = None
         store.commit_requested.connect(self._end_drag)
@@ -47,6 +50,12 @@ class PlotView(Canvas):
     def tool(self) -> Tool:
         name, is_painting = self.axes.plot.tool, self.store.is_painting and not self.is_slide
         return self._pressed_tool or self._tools["paint" if name == "classes" and is_painting else name]
+
+    def _find_tool(self, position: QPointF) -> Tool:
+        """Return the tool for the pointer at `position`. A handle takes precedence over the arrow."""
+        tool = self.tool
+        is_on_arrow = tool is self.class_tool and self._arrow_tool.is_on_arrow(position)
+        return self._arrow_tool if is_on_arrow and not self.class_tool.has_target(position) else tool
 
     @property
     def is_dragged(self) -> bool:
@@ -64,13 +73,13 @@ class PlotView(Canvas):
 
     def _hover(self, position: QPointF) -> None:
         is_inside = self.get_logical_area().contains(position)
-        description = self.tool.hover(position if is_inside else None)
+        description = self._find_tool(position).hover(position) if is_inside else self.tool.hover(None)
         self.pointer_moved.emit("" if self.hides_answers else description)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.get_logical_area().contains(event.position()):
             self.store.commit_pending_edit()
-            tool = self.tool
+            tool = self._find_tool(event.position())
             self._pressed_tool = tool if tool.press(event) else None
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -131,7 +140,7 @@ class PlotView(Canvas):
     def build_context_menu(self, position: QPointF) -> QMenu:
         """Return the menu for a right click at `position`."""
         menu = QMenu(self)
-        self.tool.fill_context_menu(menu, position)
+        self._find_tool(position).fill_context_menu(menu, position)
         menu.addSeparator()
         menu.addAction("Copy image", self.copy_requested.emit)
         return menu

@@ -131,11 +131,15 @@ class SliceBar(QWidget):
             ),
             self._update_coordinates,
         )
+        store.subscribe(self, self._is_unused, lambda: self.setHidden(self._is_unused()))
 
     def _update_features(self) -> None:
         for combo_box in self.axes:
             combo_box.set_options(enumerate(self.store.scene.features))
-        self.setHidden(len(self.store.scene.features) < 3)
+
+    def _is_unused(self) -> bool:
+        view = self.store.view
+        return len(self.store.scene.features) < 3 or (view.plot, view.beside) == ("projection", None)
 
     def _update_view_controls(self) -> None:
         view, hidden = self.store.view, len(self.store.scene.features) - 2

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from quadrica.model.document.projected_scene import has_fisher_direction
 from quadrica.model.document.scene import Scene
 from quadrica.model.document.view import View
 from quadrica.model.plotting.cameras import fit_cameras
@@ -15,7 +16,7 @@ class ViewState:
 
     def __init__(self, scene: Scene) -> None:
         self.view, self._features, self._data = scene.view, scene.features, scene.data
-        self._is_aspect_automatic = False
+        self._is_aspect_automatic, self._class_count = False, len(scene.classes)
         self.projection = Projection(scene, scene.view)
         self.update(scene)
 
@@ -31,6 +32,13 @@ class ViewState:
         view = replace(self.view, **changes)
         if view.compare not in (None, *list_rule_names(len(scene.classes))):
             view = replace(view, compare=None)
+        has_other_sizes = (len(scene.classes), len(scene.features)) != (
+            self._class_count,
+            len(self._features),
+        )
+        if has_other_sizes and view.plot == "projection" and not has_fisher_direction(scene):
+            view = replace(view, plot="regions", beside=None if view.beside == "regions" else view.beside)
+        self._class_count = len(scene.classes)
         has_other_columns = self._features != scene.features and self._data is not scene.data
         if has_other_columns or len(self._features) != len(scene.features):
             old_names, new_names = (

@@ -1,7 +1,7 @@
 """The options of a figure. Each takes a Python value, or its text on the command line."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from dataclasses import replace
 from numbers import Integral
 from typing import Any, TypedDict, Unpack
@@ -11,6 +11,7 @@ from ..document.scene import Scene
 from ..document.view import CAMERA_PLOTS, LAYERS, PROJECTIONS, SHADES, View
 from ..errors import InputError, Remedy
 from ..formatting import quote_text
+from ..geometry.direction import parse_direction
 from ..geometry.three_d.camera import validate_camera
 from ..geometry.viewport import validate_size, validate_view_limits
 from ..plots.registry import PLOT_TYPES
@@ -29,6 +30,8 @@ from .options import (
 )
 
 SIZE_PATTERN = re.compile(r"(\d*\.?\d+)(?:(?:cm)?[x×*,](\d*\.?\d+))?(px|cm)?")
+PLANE_OPTIONS = ("view", "shade", "projection", "through", "compare", "fan")
+"""The options that neither the projection plot nor the space plot of three features uses."""
 
 
 class ViewOptions(SceneOptions, total=False):
@@ -39,6 +42,8 @@ class ViewOptions(SceneOptions, total=False):
     view: Any
     equal_axes: bool | None
     camera: Any
+    translucent: bool | None
+    direction: str | float | None
     layers: str | Iterable[str] | None
     shade: str | None
     axes: str | Iterable[str | int] | None
@@ -110,9 +115,42 @@ def _override_plane(view: View, features: tuple[str, ...], options: ViewOptions)
     return view
 
 
+def _needs_regions(scene: Scene, options: ViewOptions) -> bool:
+    """Test whether `options` name no plot, and describe a plane that the scene's only plot does not show."""
+    view, axes = scene.view, options.get("axes")
+    if view.beside or any(options.get(key) is not None for key in ("plot", "camera", "direction")):
+        return False
+    has_plane = any(value is not None and value is not False for value in map(options.get, PLANE_OPTIONS))
+    if view.plot == "projection":
+        return has_plane or axes is not None or bool(options.get("equal_axes"))
+    has_two_axes = isinstance(axes, Sized) and len(_split_list(axes, "axes")) == 2
+    return view.plot == "space" and len(scene.features) == 3 and (has_plane or has_two_axes)
+
+
+def _override_plot_settings(view: View, feature_count: int, options: ViewOptions) -> View:
+    if (value := options.get("direction")) is not None:
+        view = replace(view, direction=parse_direction(value))
+        if not view.shows_plot("projection"):
+            raise InputError("--direction applies to the projection plot. Add --plot projection.")
+        if feature_count != 2 and not isinstance(view.direction, str):
+            raise InputError(
+                f"An angle needs 2 features, and the scene has {feature_count}. "
+                "Use --direction fisher or --direction means."
+            )
+    if (translucent := options.get("translucent")) is not None:
+        view = replace(view, translucent=bool(translucent))
+        if translucent and not view.shows_plot("surface"):
+            raise InputError("--translucent applies to the surface plot. Add --plot surface.")
+        if translucent and view.shade == "posterior":
+            raise InputError("--translucent shows densities, not posteriors. Use --shade regions.")
+    return view
+
+
 def _build_view(scene: Scene, options: ViewOptions) -> View:
     """Return the scene's saved view, overridden by `options`."""
-    view = _override_plane(_override_keywords(scene.view, options), scene.features, options)
+    view = replace(scene.view, plot="regions") if _needs_regions(scene, options) else scene.view
+    view = _override_plane(_override_keywords(view, options), scene.features, options)
+    view = _override_plot_settings(view, len(scene.features), options)
     if (view.axes, view.projection == "fisher") != (scene.view.axes, scene.view.projection == "fisher"):
         view = replace(view, limits=None, equal_axes=None)
     if options.get("priors") is not None or options.get("case") is not None:

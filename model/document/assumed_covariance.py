@@ -10,7 +10,7 @@ ASSUMED_COVARIANCE_NOTE = (
     "covariance. The rest of Σ is assumed, so marginals, distances and the Euclidean rule's error are not "
     f"those of the data. {REMEDY}"
 )
-DETERMINED_PLOTS = ("regions", "space", "roc", "risk", "scores")
+DETERMINED_PLOTS = ("regions", "projection", "space", "roc", "risk", "scores")
 """The plots that follow from the posteriors and their distribution."""
 
 
@@ -37,6 +37,7 @@ def check_plot_determined(name: str, scene: Scene, view: View) -> None:
     for subject, is_requested in (
         (f"The {name} plot", name not in DETERMINED_PLOTS),
         ("A marginal projection", is_spatial and view.projection == "marginal"),
+        ("A direction other than Fisher's", name == "projection" and view.direction != "fisher"),
         ("Density shading", is_spatial and view.shade == "density"),
         ("An ellipse", is_spatial and ("ellipses" in view.layers or view.distances)),
         ("The Euclidean rule", has_euclidean_rule),

@@ -17,6 +17,7 @@ from ..rules.spec import RuleSpec
 from .edits import set_priors
 from .fit import Fit, FitState
 from .palette import COLOURS, MARKERS
+from .projected_scene import has_fisher_direction
 from .scene import ClassSpec, Scene, resolve_prior_weights, validate_names
 from .view import View
 
@@ -193,8 +194,12 @@ def needs_retuning(before: Scene, after: Scene) -> bool:
 
 
 def select_best_view(scene: Scene) -> Scene:
-    """With data of more than two features, set the view to the marginal of the best pair."""
+    """With data of more than two features, set the regions to the marginal of the best pair.
+
+    Two classes open on their projection.
+    """
     if not scene.data or len(scene.features) < 3:
         return scene
     axes = find_best_feature_pair(scene.classifier, scene.data)
-    return replace(scene, view=View(projection="marginal", axes=axes))
+    plot = "projection" if has_fisher_direction(scene) else "regions"
+    return replace(scene, view=View(projection="marginal", axes=axes, plot=plot))

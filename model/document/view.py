@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from ..arrays import as_finite_array
 from ..errors import InputError
+from ..geometry.direction import Direction, parse_direction
 from ..geometry.three_d.camera import Camera, validate_camera
 from ..geometry.viewport import ViewLimits, validate_view_limits
 from ..rules.families import RULE_FAMILIES
@@ -47,6 +48,10 @@ class View:
     """By the name of a plot in CAMERA_PLOTS. One that is absent is chosen to show every class."""
     third_axis: int | None = None
     """The vertical feature of the space plot. None is the first that is not in `axes`."""
+    translucent: bool = False
+    """Whether the surface plot shows each class's own density, rather than the largest."""
+    direction: Direction = "fisher"
+    """That of the projection plot."""
     panels: frozenset[str] = frozenset()
     """Those of SLIDE_PANELS that a presentation shows beside the plots."""
 
@@ -69,6 +74,11 @@ class View:
             as_finite_array(self.through, "The slice's point")
         for camera in self.cameras.values():
             validate_camera(camera)
+        object.__setattr__(self, "direction", parse_direction(self.direction))
+
+    def shows_plot(self, name: str) -> bool:
+        """Test whether `name` is the main plot or the one beside it."""
+        return name in (self.plot, self.beside)
 
     def hide_answers(self) -> View:
         """Return this view without the layers, plots and captions that show decisions or errors."""
@@ -85,6 +95,8 @@ class View:
             view = replace(view, axes=(0, 1), limits=None)
         if self.third_axis is not None and (self.third_axis >= feature_count or feature_count <= 3):
             view = replace(view, third_axis=None)
+        if feature_count != 2 and not isinstance(self.direction, str):
+            view = replace(view, direction="fisher")
         if feature_count < 3 and self.projection != "slice":
             view = replace(view, projection="slice")
         return view

@@ -79,12 +79,15 @@ class BoxPlot(Plot):
     def build_box_content(self, view: BoxView) -> list[Artist]:
         """Return what lies inside the box, from back to front."""
 
+    def measure_content_top(self, box: Box) -> float | None:
+        """Return `BoxAxes.content_top`, or None if the content can reach every corner of `box`."""
+        return None
+
     def layout_box(self, viewport: Viewport, measure: MeasureText) -> BoxAxes:
         """Return the axes of the box in `viewport`."""
         box = self.get_box(viewport.width / viewport.height)
-        return BoxAxes(
-            box, self.camera, self.box_axis_names, viewport, self.style, measure, self.box_axis_levels
-        )
+        names, levels, top = self.box_axis_names, self.box_axis_levels, self.measure_content_top(box)
+        return BoxAxes(box, self.camera, names, viewport, self.style, measure, levels, top)
 
     def build_artists(self, viewport: Viewport) -> list[Artist]:
         return self.build_measured_artists(viewport, lambda text, size, _: 0.6 * size * len(text))
@@ -96,7 +99,7 @@ class BoxPlot(Plot):
 
     def render_cached[Result](self, key: object, render: Callable[[], Result]) -> Result:
         """Return the result of `render`, which depends on `key`. A draft reuses a finished one."""
-        finished: dict[str, tuple[object, Result]] = self.cache.get_or_compute("render", self.name, dict)
+        finished: dict[str, tuple[object, Result]] = self.cache.get_or_compute("render", type(self), dict)
         if "latest" in finished and finished["latest"][0] == key:
             return finished["latest"][1]
         result = render()

@@ -14,6 +14,7 @@ from ..plotting.artists import Artist
 from ..plotting.legend import LegendEntry, build_legend_entry
 from ..plotting.plot import Caption
 from .feature_space import FeatureSpacePlot
+from .layers.direction import DirectionLayer, find_shown_projection
 from .layers.ellipses import (
     RADII,
     build_distance_contours,
@@ -74,6 +75,8 @@ class RegionsPlot(FeatureSpacePlot):
 
     def build_artists(self, viewport: Viewport) -> list[Artist]:
         artists = super().build_artists(viewport)
+        if projected := find_shown_projection(self.scene, self.view):
+            artists += DirectionLayer(self.scene, self.view, projected, viewport).build_artists(self.style)
         shows_loadings = self._shows_loadings and self.style.has_notes
         return artists + build_loadings(self.projection, viewport, self.style) if shows_loadings else artists
 
@@ -131,4 +134,7 @@ class RegionsPlot(FeatureSpacePlot):
             masses = " and ".join(f"{compute_mass_within(radius, 2):.0%}" for radius in RADII)
             remark = "are projections, and " if len(self.scene.features) > 2 else ""
             caption = Caption(f"Ellipses {remark}hold {masses} of each class.", "ellipses")
-        return [*self._build_projection_captions(), *super().build_captions(), caption]
+        captions = [*self._build_projection_captions(), *super().build_captions(), caption]
+        if find_shown_projection(self.scene, self.view):
+            captions.append(Caption("Dashed: the threshold along w.", "boundaries"))
+        return captions

@@ -18,12 +18,14 @@ lazy from .chi_squared import ChiSquaredPlot
 lazy from .density_1d import Density1DPlot, LikelihoodPlot, LikelihoodRatioPlot
 lazy from .learning_curve import LearningCurvePlot
 lazy from .pairs import PairsPlot
+lazy from .projection_1d import ProjectionPlot
 lazy from .regions import RegionsPlot
 lazy from .risk import RiskPlot
 lazy from .roc import RocPlot
 lazy from .scores import ScoresPlot
 lazy from .space import SpacePlot
 lazy from .surface import SurfacePlot
+lazy from .translucent_surface import TranslucentSurfacePlot
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ PLOT_TYPES = frozendict(
         "regions": PlotType(
             "Regions", lambda scene: Density1DPlot if len(scene.features) == 1 else RegionsPlot
         ),
+        "projection": PlotType("Projection", lambda _: ProjectionPlot),
         "pairs": PlotType("Pairs", lambda _: PairsPlot),
         "surface": PlotType("3-D surface", lambda _: SurfacePlot),
         "space": PlotType("3-D space", lambda _: SpacePlot),
@@ -56,7 +59,9 @@ PLOT_TYPES = frozendict(
 def create_plot(name: str, scene: Scene, view: View, style: Style, cache: Cache | None = None) -> Plot:
     """Return the plot `name` of `scene`, or raise InputError if it does not apply."""
     name = parse_keyword(name, PLOT_TYPES, "plot")
-    plot = PLOT_TYPES[name].get_class(scene)(scene, view, style, cache or Cache())
+    is_translucent = name == "surface" and view.translucent and view.shade != "posterior"
+    plot_class = TranslucentSurfacePlot if is_translucent else PLOT_TYPES[name].get_class(scene)
+    plot = plot_class(scene, view, style, cache or Cache())
     plot.check_applicable()
     check_plot_determined(name, scene, view)
     check_rule_applies(view.compare or scene.rule.name, len(scene.classes))

@@ -20,7 +20,6 @@ from ..plotting.artists import Artist, Group, Image, Markers, Polylines, build_b
 from ..plotting.legend import LegendEntry
 from ..plotting.plot import Caption
 from ..plotting.rasters import sample_adaptively, to_rgb
-from ..plotting.style import mix_colours
 from ..plotting.subspace import Subspace
 from .box_plot import BoxPlot, trace_visible_parts
 from .feature_space import build_rule_captions
@@ -32,8 +31,8 @@ MAX_ROWS = 3_000
 DRAFT_SAMPLES = 24_000
 """The rays of one frame of a drag, for up to three classes."""
 ROW_DEPTH_LAYERS = 6
-MESH_FRACTIONS = (-2 / 3, -1 / 3, 0, 1 / 3, 2 / 3)
-"""The positions of the sections that show the shape of a boundary, as fractions of the half sizes."""
+MESH_FRACTIONS = tuple(step / 7 for step in range(-6, 7))
+"""The heights of the horizontal sections that show the shape of a boundary, as fractions of the half size."""
 
 
 class SpacePlot(BoxPlot):
@@ -75,11 +74,17 @@ class SpacePlot(BoxPlot):
             self.model,
             self.subspace.axes,
             plane,
+            self._shows_slice,
             self._box,
             self.visible_layers,
             self.action_colours,
             self.style,
         )
+
+    @property
+    def _shows_slice(self) -> bool:
+        """Whether the other plot of the view is a slice, whose plane this one then marks."""
+        return self.projection.is_slice and any(map(self.view.shows_plot, ("regions", "surface")))
 
     def _build_volume(self) -> Volume:
         box, subspace, layers = self._box, self.subspace, self.visible_layers
@@ -94,15 +99,12 @@ class SpacePlot(BoxPlot):
             outer._replace(is_clear=any(_encloses(outer, inner) for inner in ellipsoids))
             for outer in ellipsoids
         ]
-        tints = [to_rgb(mix_colours(colour, "#ffffff", 0.25)) for colour in self.action_colours]
         plane_height = None
-        if self.projection.is_slice:
+        if self._shows_slice:
             height = (self.projection.slice.through[subspace.axes[2]] - box.centre[2]) / box.units[2]
             plane_height = float(height) if abs(height) <= box.half_sizes[2] else None
         rule = subspace.restrict_rule(box) if "boundaries" in layers else None
-        return Volume(
-            box.half_sizes, ellipsoids * ("ellipses" in layers), rule, np.array(tints).T, plane_height
-        )
+        return Volume(box.half_sizes, ellipsoids if "ellipses" in layers else [], rule, plane_height)
 
     @cached_property
     def _volume(self) -> Volume:
@@ -145,8 +147,8 @@ class SpacePlot(BoxPlot):
             )
         ]
         if not self.is_draft and not is_crowded:
-            planes = [(axis, fraction * half_sizes[axis]) for axis in range(3) for fraction in MESH_FRACTIONS]
-            groups.append(Polylines(self._trace_sections("mesh", planes), colour, 0.5 * width, opacity=0.1))
+            planes = [(2, fraction * half_sizes[2]) for fraction in MESH_FRACTIONS]
+            groups.append(Polylines(self._trace_sections("mesh", planes), colour, 0.55 * width, opacity=0.28))
         if (height := self._volume.plane_height) is not None:
             outline = np.column_stack([build_box(-1, -1, 1, 1) * half_sizes[:2], np.full(5, height)])
             groups.append(Polylines([outline], style.muted_colour, 0.7 * width, (6.0, 5.0), 0.8))
@@ -158,7 +160,9 @@ class SpacePlot(BoxPlot):
             return under, []
 
         def is_uncovered(points: Floats) -> Mask:
-            return self.compute_transmittance(view, points) > 0.6
+            """Test which `points` of a boundary are on its front, and behind no ellipsoid."""
+            offset = 0.03 * view.basis[2]
+            return self.compute_transmittance(view, points + offset) > 0.93
 
         return under, [
             replace(group, lines=trace_visible_parts(group.lines, view, is_uncovered), is_obstacle=False)
@@ -265,10 +269,7 @@ class SpacePlot(BoxPlot):
         return [
             *captions,
             *build_rule_captions(self.model.spec),
-            Caption(
-                f"A boundary has the {'grey level' if self.style.is_grey else 'colour'} of its near side.",
-                "boundaries",
-            ),
+            Caption("Grey, with contours: the boundary.", "boundaries"),
             Caption("Ellipsoids: 1σ.", "ellipses"),
         ]
 

@@ -23,7 +23,10 @@ MIN_NAME_LENGTH = 8
 
 @dataclass(frozen=True, eq=False)
 class BoxAxes:
-    """The layout of `box` in `viewport`, with room for the labels of the axes `names`."""
+    """The layout of `box` in `viewport`, with room for the labels of the axes `names`.
+
+    With `content_top`, the `top` of `fit_box`, the box has no walls, and its floor and content fill the area.
+    """
 
     box: Box
     camera: Camera
@@ -32,6 +35,7 @@ class BoxAxes:
     style: Style
     measure: MeasureText
     levels: tuple[Levels, ...] = ((), (), ())
+    content_top: float | None = None
 
     def _measure_tick(self, text: str) -> float:
         return self.measure(text, TICK_SCALE * self.style.font_size, False)
@@ -50,7 +54,13 @@ class BoxAxes:
             floor_width + 1.6 * size,
             3.1 * size,
         )
-        return fit_box(self.box, self.camera, (self.viewport.width, self.viewport.height), margins)
+        top = self.content_top
+        if top is not None:  # the vertical axis stands on the leftmost corner
+            basis, half_sizes = self.camera.basis, np.array(self.box.half_sizes)
+            axis_end = np.r_[np.where(basis[0, :2] > 0, -1, 1), 1] * half_sizes
+            far_corner = np.abs(basis[1]) @ (half_sizes * (1, 1, -1))
+            top = max(top, float(basis[1] @ axis_end), float(far_corner))
+        return fit_box(self.box, self.camera, (self.viewport.width, self.viewport.height), margins, top)
 
     @cached_property
     def _far_corner(self) -> Floats:
@@ -149,4 +159,7 @@ class BoxAxes:
             Polylines(grid, style.fade_colour(colour, 0.88), width, is_obstacle=False),
             Polylines(outline, style.fade_colour(colour, 0.7), width, is_obstacle=False),
         ]
-        return behind, [Polylines(marks, style.muted_colour, width), *texts]
+        return behind if self.content_top is None else [], [
+            Polylines(marks, style.muted_colour, width),
+            *texts,
+        ]

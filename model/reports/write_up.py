@@ -9,6 +9,7 @@ from typing import Any
 lazy from importlib import metadata
 
 from ..analysis.results import Results
+from ..document.projected_scene import has_fisher_direction
 from ..document.scene import Scene
 from ..formatting import escape_control_characters
 from .blocks import (
@@ -104,11 +105,13 @@ def _list_figures(scene: Scene) -> list[ReportFigure]:
     roc = _make_figure(scene, "The ROC curve" if len(scene.names) == 2 else "The ROC curves", plot="roc")
     if len(scene.features) <= 2:
         return [regions, roc]
+    if has_fisher_direction(scene):
+        description = "The rows along Fisher's direction"
+        return [_make_figure(scene, description, plot="projection", direction="fisher"), roc, regions]
     fisher = _make_figure(
         scene, "The rows in the Fisher plane", projection="fisher", limits=None, equal_axes=None
     )
-    figures = [roc, fisher] if len(scene.names) == 2 else [fisher, roc]
-    return figures if scene.view.projection == "fisher" else [*figures, regions]
+    return [fisher, roc] if scene.view.projection == "fisher" else [fisher, roc, regions]
 
 
 def _iterate_analysis(results: Results, methods: list[Item]) -> Iterator[Item]:

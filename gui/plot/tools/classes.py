@@ -100,6 +100,10 @@ class ClassTool(NavigationTool):
             self.canvas.map_to_pixel(position), PICK_RADIUS * self.canvas.devicePixelRatioF()
         )
 
+    def has_target(self, position: QPointF) -> bool:
+        """Test whether a press at `position` would place a mean or take a handle."""
+        return self._placed_class is not None or self._find_handle(position) is not None
+
     def _find_arrow(self, position: QPointF) -> int | None:
         radius = PICK_RADIUS * self.canvas.devicePixelRatioF()
         return self.handles.find_arrow(self.canvas.map_to_pixel(position), radius)

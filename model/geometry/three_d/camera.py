@@ -112,12 +112,20 @@ class BoxView:
         return np.asarray((pixels - self.origin) / (self.scale, -self.scale))
 
 
-def fit_box(box: Box, camera: Camera, size: tuple[int, int], margins: tuple[float, ...]) -> BoxView:
-    """Return the largest view of `box` in `size` pixels, inside `margins` (left, top, right, bottom)."""
-    left, top, right, bottom = margins
-    available = np.maximum([size[0] - left - right, size[1] - top - bottom], 8)
-    scale = float((available / 2 / (np.abs(camera.basis[:2]) @ box.half_sizes)).min())
-    return BoxView(box, camera, *size, scale, (left + available[0] / 2, top + available[1] / 2))
+def fit_box(
+    box: Box, camera: Camera, size: tuple[int, int], margins: tuple[float, ...], top: float | None = None
+) -> BoxView:
+    """Return the largest view of `box` in `size` pixels, inside `margins` (left, top, right, bottom).
+
+    `top` is the world length on the screen from the box's centre up to the end of its content. None is that
+    of its highest corner.
+    """
+    available = np.maximum(np.subtract(size, margins[:2]) - margins[2:], 8)
+    half_width, bottom = (np.abs(camera.basis[:2]) @ box.half_sizes).tolist()
+    top = bottom if top is None else top
+    scale = float((available / (2 * half_width, top + bottom)).min())
+    x, y = (margins[:2] + available / 2).tolist()
+    return BoxView(box, camera, *size, scale, (x, y + scale * (top - bottom) / 2))
 
 
 def clip_rays(origins: Floats, direction: Floats, half_sizes: ArrayLike) -> tuple[Floats, Floats]:

@@ -38,10 +38,12 @@ class HeightField:
     Attributes:
         scores: The logarithm of each class's prior × density, up to a common term.
         log_top: The score at height 1, or None if the height is the largest posterior.
+        scale: The fraction of the box that height 1 reaches.
     """
 
     scores: Quadratics
     log_top: float | None
+    scale: float = 1.0
 
     def convert_scores(self, values: Floats) -> Array:
         """Return the heights (…) for the scores `values` (K, …)."""
@@ -56,7 +58,7 @@ class HeightField:
         """Return the points (n, 3) of the surface above `points` (n, 2), in a box of ±`half_height`."""
         with np.errstate(all="ignore"):
             heights = self.convert_scores(self.scores.evaluate(points))
-        return np.column_stack([points, (2 * heights.astype(float) - 1) * half_height])
+        return np.column_stack([points, (2 * self.scale * heights.astype(float) - 1) * half_height])
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +77,14 @@ class SurfaceImage:
     pixels: Array
     horizon: Array
     sample_step: float
+
+    def compute_depths(self) -> Array:
+        """Return the index (height, width) of the sample that each pixel shows. Nearer ones are lower."""
+        height, width = self.pixels.shape
+        edges = (self.horizon + 0.5).clip(0, height).astype(np.intp)
+        lengths = np.diff(edges, axis=1, prepend=0, append=height)
+        samples = np.tile(np.arange(lengths.shape[1], dtype=np.uint16), width)
+        return np.repeat(samples, lengths.ravel()).reshape(width, height).T[::-1]
 
     def is_visible(self, points: Floats) -> Mask:
         """Test which of the world `points` (n, 3) no nearer part of the surface covers."""
@@ -101,13 +111,13 @@ def _compute_light_levels(heights: Array, x_slope: float, y_slope: float) -> Arr
 
 
 def render_surface(
-    field: HeightField, rule: LocalRule, view: BoxView, palette: Array, resolution: float
+    field: HeightField, rule: LocalRule | None, view: BoxView, palette: Array, resolution: float
 ) -> SurfaceImage:
     """Draw `field` as a solid, from front to back along each column of pixels.
 
     Args:
         field: The heights, which fill the box from bottom to top.
-        rule: Selects the action that colours each point, in world coordinates.
+        rule: Selects the action that colours each point, in world coordinates. None is the first action.
         view: Its elevation must be positive.
         palette: ARGB (action_count, HEIGHT_LEVELS, LIGHT_LEVELS).
         resolution: The pixels of the result per pixel of `view`.
@@ -125,9 +135,12 @@ def render_surface(
     with np.errstate(all="ignore"):
         coefficients = field.scores.restrict_to_lines(origins, forward).transpose(1, 2, 0)
     powers = np.vander(distances, 3).T
-    centred = LocalRule(rule.scores.shift_origin(origins.mean(axis=0)), rule.actions, rule.loss)
-    regions = Regions(centred.change_basis(np.column_stack([forward * step, right / scale])), count, width)
-    actions = regions.rasterise(np.arange(len(palette), dtype=np.uint8))
+    actions = np.zeros((width, count), np.uint8)
+    if rule is not None:
+        centred = LocalRule(rule.scores.shift_origin(origins.mean(axis=0)), rule.actions, rule.loss)
+        local = centred.change_basis(np.column_stack([forward * step, right / scale]))
+        actions = Regions(local, count, width).rasterise(np.arange(len(palette), dtype=np.uint8))
+    full_height = 2 * half_sizes[2] * field.scale
     floor = float(height - view.origin[1] * resolution - half_sizes[2] * run * scale)
     columns, horizon = np.zeros((width, height), np.uint32), np.zeros((width, count), np.float32)
     crossing = np.flatnonzero(near < far)
@@ -142,14 +155,14 @@ def render_surface(
             scores = coefficients[:, block.start : block.stop + 2] @ powers[:, first : last + 2]
         padded = field.convert_scores(scores)
         heights, along = padded[1:-1, 1:-1], distances[first + 1 : last + 1].astype(np.float32)
-        indices = _compute_light_levels(padded, 2 * half_sizes[2] * scale, 2 * half_sizes[2] / step)
+        indices = _compute_light_levels(padded, full_height * scale, full_height / step)
         indices += (np.sqrt(heights) * (HEIGHT_LEVELS - 0.01)).astype(np.int32) * LIGHT_LEVELS
         # The cut face between the floor and the surface has the colour of the floor, in shadow.
         indices[np.arange(len(entries)), entries - first] = WALL_LIGHT_LEVEL
         indices += actions[block, first:last] * np.int32(HEIGHT_LEVELS * LIGHT_LEVELS)
         colours = np.zeros((len(entries), last - first + 1), np.uint32)
         colours[:, :-1] = palette.take(indices, mode="clip")
-        tops = heights * (2 * half_sizes[2] * run * scale) + (along * (rise * scale) + floor)
+        tops = heights * (full_height * run * scale) + (along * (rise * scale) + floor)
         tops *= (np.arange(first, last) >= entries[:, None]) & (along <= far[block, None].astype(np.float32))
         tops[:, 0], colours[:, 0] = near[block] * rise * scale + floor, 0
         horizon[block, first:last] = np.maximum.accumulate(tops, axis=1, out=tops)

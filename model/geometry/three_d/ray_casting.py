@@ -14,6 +14,8 @@ from .camera import LIGHT_DIRECTION, clip_rays
 
 _HALFWAY = (LIGHT_DIRECTION + np.array([0, 0, 1])) / np.linalg.norm(LIGHT_DIRECTION + np.array([0, 0, 1]))
 PLANE_OPACITY = 0.07
+BOUNDARY_COLOUR = np.full(3, 0.72)
+"""RGB. A grey without gloss, so that a closed boundary is not taken for the ellipsoid of a class."""
 BLOCK_RAYS = 8192
 
 
@@ -72,14 +74,12 @@ class Volume:
 
     Attributes:
         rule: Its boundaries are drawn, unless it is None.
-        action_colours: RGB (3, A) from 0 to 1. A boundary has the colour of the action on the viewer's side.
         plane_height: The third coordinate of a horizontal plane, or None.
     """
 
     half_sizes: tuple[float, ...]
     ellipsoids: list[Ellipsoid]
     rule: LocalRule | None
-    action_colours: Floats
     plane_height: float | None = None
 
     def _intersect_boundaries(self, rule: LocalRule, origins: Floats, basis: Floats, span: Floats) -> Hits:
@@ -95,8 +95,7 @@ class Volume:
         points = origins.take(ray, axis=1) + basis[2, :, None] * depth
         normals = basis @ compute_boundary_normals(rule, points, nearer, runs.label[index - 1])
         is_crowded = len(rule.actions) > 4 or any(ellipsoid.is_clear for ellipsoid in self.ellipsoids)
-        opacity = 0.1 if is_crowded else 0.26
-        return Hits(ray, depth, _shade(normals, self.action_colours.take(nearer, axis=1), opacity, 0.3))
+        return Hits(ray, depth, _shade(normals, BOUNDARY_COLOUR[:, None], 0.1 if is_crowded else 0.2, 0))
 
     def _iterate_hits(self, origins: Floats, basis: Floats, span: Floats) -> Iterator[Hits]:
         """Yield the hits of rays from `origins` (3, n), between the depths `span` (2, n)."""

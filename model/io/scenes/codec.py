@@ -114,6 +114,8 @@ def _decode_view(keys: ViewKeys, features: tuple[str, ...]) -> View:
             for name, values in (keys.cameras or {}).items()
         ),
         third_axis=None if keys.third_axis is None else find_name(keys.third_axis, features, "feature"),
+        translucent=keys.translucent,
+        direction=keys.direction,
         panels=frozenset(parse_keyword(panel, SLIDE_PANELS, "panel") for panel in keys.panels or ()),
     )
 
@@ -139,6 +141,8 @@ def encode_scene(scene: Scene) -> SceneKeys:
         cameras={name: list(camera[: 2 if camera.zoom == 1 else 3]) for name, camera in view.cameras.items()}
         or None,
         third_axis=None if view.third_axis is None else scene.features[view.third_axis],
+        translucent=view.translucent,
+        direction=view.direction,
         panels=[panel for panel in SLIDE_PANELS if panel in view.panels] or None,
     )
     point = scene.rule.operating_point

@@ -41,6 +41,8 @@ class ViewKeys(_Struct):
     fan: bool = False
     cameras: dict[str, list[float]] | None = None
     third_axis: str | None = None
+    translucent: bool = False
+    direction: str | float = "fisher"
     panels: list[str] | None = None
 
 
@@ -136,6 +138,8 @@ def find_format(keys: SceneKeys) -> int:
         keys.read
         or keys.categories
         or keys.fills
+        or (keys.view and (keys.view.translucent or keys.view.direction != "fisher"))
+        or (keys.view and "projection" in (keys.view.plot, keys.view.beside))
         or {keys.rule, keys.view and keys.view.compare} & {"naive-bayes", "maximum-likelihood", "fisher"}
         or (data and (data.imputed or {data.paths, data.group, data.id} != {None}))
     ):
