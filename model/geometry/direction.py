@@ -38,7 +38,7 @@ def format_direction(direction: Direction) -> str:
 
 
 def compute_unit_vector(classes: GaussianClasses, direction: Direction) -> Floats:
-    """Return the unit vector (d,) of `direction` for two `classes`. A named one is 0 if the means are equal."""
+    """Return the unit vector (d,) of `direction` for two `classes`. For equal means, a named one is 0."""
     if not isinstance(direction, str):
         radians = math.radians(direction % 360)
         return np.array([math.cos(radians), math.sin(radians)]).round(15)
