@@ -13,7 +13,7 @@ from ..stats.rounding import multiply_difference
 
 type Direction = str | float
 """A key of DIRECTION_TITLES or, with two features, degrees from the first feature towards the second."""
-DIRECTION_TITLES = frozendict(fisher="Fisher's direction", means="the line of the means")
+DIRECTION_TITLES = frozendict(fisher="Fisher", means="line of means")
 
 
 def parse_direction(value: object) -> Direction:
@@ -33,8 +33,8 @@ def parse_direction(value: object) -> Direction:
 
 
 def format_direction(direction: Direction) -> str:
-    """Return `direction` as a noun phrase."""
-    return DIRECTION_TITLES[direction] if isinstance(direction, str) else f"the direction at {direction:.4g}°"
+    """Return a name of `direction` that is short enough for an axis."""
+    return DIRECTION_TITLES[direction] if isinstance(direction, str) else f"{direction:.4g}°"
 
 
 def compute_unit_vector(classes: GaussianClasses, direction: Direction) -> Floats:

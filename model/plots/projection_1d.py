@@ -9,16 +9,15 @@ from ..arrays import Floats
 from ..data.dataset import Dataset
 from ..document.projected_scene import ProjectedScene, project_scene
 from ..document.view import View
-from ..errors import InputError
 from ..estimation.validation.cross_validation import select_actions_in_batches
-from ..formatting import format_count
 from ..geometry.direction import compute_fisher_criterion, compute_unit_vector, format_direction
 from ..geometry.thresholds import format_thresholds
 from ..geometry.viewport import ViewLimits, Viewport
-from ..plotting.artists import Artist, Label, Polylines
+from ..plotting.artists import Artist, Polylines, Text
 from ..plotting.curves import trace_curve
 from ..plotting.legend import LegendEntry
 from ..plotting.plot import Caption, Plot
+from ..plotting.text_layout import LINE_HEIGHT
 from ..plotting.ticks import Ticks
 from ..progress import Progress
 from ..rules.families import RULE_TITLES
@@ -31,6 +30,8 @@ MIN_HISTOGRAM_ROWS = 50
 """A class with fewer rows has no histogram."""
 MAX_BIN_COUNT = 40
 RANGE_DEVIATIONS = 3.2
+MIN_QUALIFIED_EMS = 26
+"""In a plot area of fewer font sizes, only the caption says that the error is model-implied."""
 
 
 def _project_rows(data: Dataset, vector: tuple[float, ...]) -> Floats:
@@ -44,8 +45,6 @@ class ProjectionPlot(Plot):
 
     def check_applicable(self) -> None:
         check_two_classes(self.model, "The projection on one direction")
-        if len(self.scene.features) < 2:
-            raise InputError("A projection needs 2 features, and the scene has 1. Choose the regions plot.")
         _ = self._projected
 
     @cached_property
@@ -64,7 +63,7 @@ class ProjectionPlot(Plot):
 
     @property
     def axis_names(self) -> tuple[str, str]:
-        return f"wᵀx along {format_direction(self.view.direction)}", "prior × density"
+        return f"wᵀx ({format_direction(self.view.direction)})", "prior × density"
 
     @cached_property
     def _row_coordinates(self) -> Floats:
@@ -110,7 +109,7 @@ class ProjectionPlot(Plot):
         padding = max(0.03 * (high - low), 1e-12 * abs(low))
         peak = float(self._curves.compute_heights(means).max())
         bin_peak = max((float(y.max()) for _, y in self._histograms.values()), default=0)
-        top = max(1.35 * peak, 1.2 * min(bin_peak, 2 * peak))
+        top = max(1.5 * peak, 1.3 * min(bin_peak, 2 * peak))
         return ViewLimits(low - padding, high + padding, -0.1 * top, top)
 
     def get_limits(self, aspect: float) -> ViewLimits:
@@ -136,18 +135,34 @@ class ProjectionPlot(Plot):
     def _format_criterion(self, vector: Floats) -> str:
         return f"J = {round(compute_fisher_criterion(self.model.classes, vector), 12):.3g}"
 
-    def _build_summary(self, viewport: Viewport) -> Label:
-        """Return J and the error in an upper corner, where they remain in a figure without its caption."""
+    def _build_summary(self, viewport: Viewport) -> list[Artist]:
+        """Return J and the error, in the upper corner that is further from the threshold."""
         style, rate = self.style, self._projected.scene.classifier.error()
-        basis = "model-implied " if self.scene.is_estimate else ""
-        text = f"{self._format_criterion(self._projected.vector)}, {basis}error {100 * rate.value:.3g}%"
+        is_qualified = self.scene.is_estimate and viewport.width > MIN_QUALIFIED_EMS * style.font_size
+        lines = [
+            self._format_criterion(self._projected.vector),
+            f"{'model-implied ' if is_qualified else ''}error {100 * rate.value:#.3g}%",
+        ]
         if self.scene.rule.costs is not None:
-            text += f", risk {rate.risk:.3g}"
-        gap = 0.3 * style.font_size
-        corners = np.array([(gap, gap, 0, 0), (viewport.width - gap, gap, 1, 0)])
-        return Label(
-            text, corners, style.foreground_colour, 0.92 * style.font_size, False, style.background_colour
-        )
+            lines[0] += f", risk {rate.risk:.3g}"
+        anchor = int(any(value < viewport.limits.centre[0] for value in self._projected.thresholds))
+        size, gap = 0.92 * style.font_size, 0.35 * style.font_size
+        x = viewport.width - gap if anchor else gap
+        # In a narrow plot the text crosses the threshold.
+        background = style.background_colour if viewport.width < 14 * style.font_size else None
+        return [
+            Text(
+                line,
+                x,
+                gap + index * LINE_HEIGHT * size,
+                size,
+                style.foreground_colour,
+                anchor,
+                False,
+                background,
+            )
+            for index, line in enumerate(lines)
+        ]
 
     def build_artists(self, viewport: Viewport) -> list[Artist]:
         artists, layers = self._curves.build_artists(viewport), self.visible_layers
@@ -159,7 +174,7 @@ class ProjectionPlot(Plot):
             pixels = viewport.to_pixels(np.column_stack([x, np.zeros_like(x)]))
             artists += build_crosses(self.scene, pixels, np.zeros(len(x), bool), self.style, None)
         if "answers" in layers and self.style.has_notes:
-            artists.append(self._build_summary(viewport))
+            artists += self._build_summary(viewport)
         return artists
 
     def build_legend(self) -> list[LegendEntry]:
@@ -170,7 +185,8 @@ class ProjectionPlot(Plot):
         if spec.operating_point:
             criterion = spec.operating_point.title
         else:
-            criterion = "least error" if spec.costs is None else "least risk"
+            basis = "model-implied " if self.scene.is_estimate else ""
+            criterion = f"least {basis}{'error' if spec.costs is None else 'risk'}"
         if spec.reject_cost is not None:
             criterion += ", without rejection,"
         if texts := format_thresholds(self._projected.thresholds, model.get_rule(), 4):
@@ -207,8 +223,6 @@ class ProjectionPlot(Plot):
                 (self.model, data.values),
             )
         )
-        noun = "training error" if self.scene.has_training_rows else "error"
-        yield (
-            f"{format_count(int(projected_count), noun)} here, {full_count:,} with the full rule "
-            f"({RULE_TITLES[self.scene.rule.name]})."
-        )
+        subject = "Training errors" if self.scene.has_training_rows else "Errors"
+        rule = RULE_TITLES[self.scene.rule.name]
+        yield f"{subject}: {projected_count:,} here, {full_count:,} with the rule in use ({rule})."

@@ -136,5 +136,5 @@ class RegionsPlot(FeatureSpacePlot):
             caption = Caption(f"Ellipses {remark}hold {masses} of each class.", "ellipses")
         captions = [*self._build_projection_captions(), *super().build_captions(), caption]
         if find_shown_projection(self.scene, self.view):
-            captions.append(Caption("Dashed: the threshold along w.", "boundaries"))
+            captions.append(Caption("Dashed: w's threshold.", "boundaries"))
         return captions

@@ -162,19 +162,15 @@ class SurfacePlot(BoxPlot):
         return trace_visible_parts(floor_lines, view, is_visible, partial(self._lift_points, view), spacing)
 
     @cached_property
-    def _mesh_lines(self) -> list[Floats]:
-        x0, x1, y0, y1 = self._floor.limits
-        lines = [np.array([[x, y0], [x, y1]]) for x, _ in build_linear_ticks(x0, x1, MESH_INTERVALS)]
-        return lines + [np.array([[x0, y], [x1, y]]) for y, _ in build_linear_ticks(y0, y1, MESH_INTERVALS)]
-
-    @cached_property
     def _boundaries(self) -> list[Polylines]:
         """The boundary layer, in the pixels of `_floor`."""
         return [item for item in self._regions.build_artists(self._floor) if isinstance(item, Polylines)]
 
     def _build_mesh(self, surface: SurfaceImage) -> Artist:
-        style, spacing = self.style, 6 if self.is_draft else 2
-        parts = self._drape_lines(self._mesh_lines, surface.view, surface.is_visible, spacing)
+        (x0, x1, y0, y1), style = self._floor.limits, self.style
+        lines = [np.array([[x, y0], [x, y1]]) for x, _ in build_linear_ticks(x0, x1, MESH_INTERVALS)]
+        lines += [np.array([[x0, y], [x1, y]]) for y, _ in build_linear_ticks(y0, y1, MESH_INTERVALS)]
+        parts = self._drape_lines(lines, surface.view, surface.is_visible, 6 if self.is_draft else 2)
         return Polylines(
             parts, style.foreground_colour, 0.5 * style.line_width, opacity=0.2, is_obstacle=False
         )

@@ -6,7 +6,8 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from ..arrays import Array, Floats, Mask
+from ..arrays import Array, Floats
+from ..geometry.polylines import clip_polyline
 from ..geometry.three_d.camera import BoxView
 from ..geometry.three_d.height_field import (
     HEIGHT_LEVELS,
@@ -21,12 +22,16 @@ from ..plotting.artists import Artist, Image, Polygons, Polylines
 from ..plotting.plot import Caption
 from ..plotting.rasters import pack_colours, resample_image, to_rgb
 from ..plotting.style import Style, mix_colours
+from ..stats.quadratics import Quadratics
 from .box_plot import trace_visible_parts
 from .surface import MAX_DRAFT_PIXELS, SurfacePlot
 
 MAX_OPACITY = 0.6
-MIN_MESH_HEIGHT = 0.03
-"""The mesh of a class ends at this fraction of its peak."""
+CONTOUR_LEVELS = np.array([0.06, 0.2, 0.4, 0.6, 0.8])
+"""As fractions of a class's peak. The meridians end at the first."""
+MERIDIAN_COUNT = 12
+MAX_MESH_RADIUS = 10
+"""In world units. A class that is wider, as in a magnified view, has no mesh."""
 MAX_MESHED_CLASSES = 6
 
 
@@ -37,6 +42,21 @@ def _build_palette(colour: str, style: Style) -> Array:
     lit += (1 - lit) * 0.45 * ((cosines - 0.55) / 0.45).clip(0) ** 2
     opacities = MAX_OPACITY * np.tanh((np.linspace(0, 1, HEIGHT_LEVELS)[:, None] / 0.36) ** 1.6)
     return pack_colours(np.vstack([lit, np.ones(LIGHT_LEVELS)])[:, None] * opacities)[None]
+
+
+def _trace_mesh(scores: Quadratics) -> list[Floats]:
+    """Return the contours and meridians, each (n, 2), of the Gaussian whose logarithm is `scores`."""
+    precisions, axes = np.linalg.eigh(-2 * scores.square[0])
+    if not precisions.min() > MAX_MESH_RADIUS**-2:
+        return []
+    semi_axes = (axes / np.sqrt(precisions)).T
+    mode, angles = (
+        semi_axes.T @ semi_axes @ scores.linear[0],
+        np.linspace(0, 2 * np.pi, 8 * MERIDIAN_COUNT + 1),
+    )
+    ring = np.column_stack([np.cos(angles), np.sin(angles)]) @ semi_axes
+    contours = [mode + radius * ring for radius in np.sqrt(-2 * np.log(CONTOUR_LEVELS))]
+    return contours + [np.array([mode, end]) for end in contours[0][:-1:8]]
 
 
 class TranslucentSurfacePlot(SurfacePlot):
@@ -56,16 +76,10 @@ class TranslucentSurfacePlot(SurfacePlot):
 
     def _build_class_mesh(self, index: int, surface: SurfaceImage) -> Artist:
         field, view, style = self._class_fields[index], surface.view, self.style
-        half_height = view.box.half_sizes[2]
-
-        def is_visible(points: Floats) -> Mask:
-            is_raised = points[:, 2] > (2 * MIN_MESH_HEIGHT * field.scale - 1) * half_height
-            return is_raised & surface.is_visible(points)
-
-        lines = [self._to_world(line) for line in self._mesh_lines]
-        parts = trace_visible_parts(
-            lines, view, is_visible, partial(field.lift_points, half_height=half_height)
-        )
+        corner = np.ones(2)
+        lines = [part for line in _trace_mesh(field.scores) for part in clip_polyline(line, -corner, corner)]
+        lift_points = partial(field.lift_points, half_height=view.box.half_sizes[2])
+        parts = trace_visible_parts(lines, view, surface.is_visible, lift_points)
         colour = mix_colours(self.action_colours[index], style.foreground_colour, 0.35)
         return Polylines(parts, colour, 0.5 * style.line_width, opacity=0.5, is_obstacle=False)
 

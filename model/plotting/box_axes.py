@@ -1,5 +1,6 @@
 """The three axes of a box: its far faces with their grid, ticks and names."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -19,6 +20,8 @@ MIN_AXIS_LENGTH = 2.5
 """In font sizes. An axis that points at the viewer, and so is shorter, has no labels."""
 MIN_NAME_LENGTH = 8
 """In font sizes. An axis name is not elided to less."""
+MIN_FULL_WIDTH = 20
+"""In font sizes. In a narrower area, a box without walls has no vertical axis, whose labels would dwarf it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,11 @@ class BoxAxes:
     levels: tuple[Levels, ...] = ((), (), ())
     content_top: float | None = None
 
+    @property
+    def _axis_count(self) -> int:
+        is_narrow = self.viewport.width < MIN_FULL_WIDTH * self.style.font_size
+        return 2 if is_narrow and self.content_top is not None else 3
+
     def _measure_tick(self, text: str) -> float:
         return self.measure(text, TICK_SCALE * self.style.font_size, False)
 
@@ -48,12 +56,10 @@ class BoxAxes:
             for levels, low, high in zip(self.levels, self.box.low, self.box.high)
         )
         floor_width = max(floor_widths)
-        margins = (
-            max(vertical_width, floor_width) + 2.4 * size,
-            0.9 * size,
-            floor_width + 1.6 * size,
-            3.1 * size,
-        )
+        # The name of a floor axis needs room beside the box only as its edge turns upright on the screen.
+        side = floor_width + (0.3 + 1.3 * math.cos(math.radians(2 * self.camera.azimuth)) ** 2) * size
+        left = max(vertical_width, floor_width) + 2.4 * size if self._axis_count == 3 else side
+        margins = left, 0.9 * size, side, 3.1 * size
         top = self.content_top
         if top is not None:  # the vertical axis stands on the leftmost corner
             basis, half_sizes = self.camera.basis, np.array(self.box.half_sizes)
@@ -126,7 +132,7 @@ class BoxAxes:
         """Return the artists behind the content of the box, and those in front of it."""
         style, view, far = self.style, self.view, self._far_corner
         grid, outline, marks, texts, occupied = [], [], [], list[Artist](), list[Floats]()
-        for axis in range(3):
+        for axis in range(self._axis_count):
             (midpoint, normal), first_index = self._locate_edge(axis), len(occupied)
             path = np.array([far, far, far])  # across the two far faces that are parallel to the axis
             path[0, (axis + 1) % 3] *= -1

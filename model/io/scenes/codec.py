@@ -115,7 +115,7 @@ def _decode_view(keys: ViewKeys, features: tuple[str, ...]) -> View:
         ),
         third_axis=None if keys.third_axis is None else find_name(keys.third_axis, features, "feature"),
         translucent=keys.translucent,
-        direction=keys.direction,
+        direction="fisher" if keys.direction is None else keys.direction,
         panels=frozenset(parse_keyword(panel, SLIDE_PANELS, "panel") for panel in keys.panels or ()),
     )
 
@@ -142,7 +142,7 @@ def encode_scene(scene: Scene) -> SceneKeys:
         or None,
         third_axis=None if view.third_axis is None else scene.features[view.third_axis],
         translucent=view.translucent,
-        direction=view.direction,
+        direction=None if view.direction == "fisher" else view.direction,
         panels=[panel for panel in SLIDE_PANELS if panel in view.panels] or None,
     )
     point = scene.rule.operating_point

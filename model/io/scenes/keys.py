@@ -42,7 +42,7 @@ class ViewKeys(_Struct):
     cameras: dict[str, list[float]] | None = None
     third_axis: str | None = None
     translucent: bool = False
-    direction: str | float = "fisher"
+    direction: str | float | None = None
     panels: list[str] | None = None
 
 
@@ -138,7 +138,7 @@ def find_format(keys: SceneKeys) -> int:
         keys.read
         or keys.categories
         or keys.fills
-        or (keys.view and (keys.view.translucent or keys.view.direction != "fisher"))
+        or (keys.view and (keys.view.translucent or keys.view.direction is not None))
         or (keys.view and "projection" in (keys.view.plot, keys.view.beside))
         or {keys.rule, keys.view and keys.view.compare} & {"naive-bayes", "maximum-likelihood", "fisher"}
         or (data and (data.imputed or {data.paths, data.group, data.id} != {None}))

@@ -83,6 +83,49 @@ def test_a_peak_hides_the_mean_behind_it():
             artist for artist in artists if isinstance(artist, Markers) and artist.symbol == "square"
         )
         assert (marker.opacity < 1) == is_hidden
+        assert ("ω2 (hidden)" in [item.text for item in artists if isinstance(item, Label)]) == is_hidden
+
+
+def test_a_mean_under_another_density_is_hidden_unless_the_surfaces_are_translucent():
+    scene = build_scene([[0, 0], [0.3, 0]], priors=[0.8, 0.2])
+    for translucent, expected in ((False, "ω2 (hidden)"), (True, "ω2")):
+        artists = draw_plot("surface", scene, translucent=translucent)[2]
+        assert expected in [item.text for item in artists if isinstance(item, Label)]
+
+
+@pytest.mark.parametrize("is_draft", [False, True])
+def test_translucent_surfaces_are_blended_with_the_higher_density_in_front(is_draft):
+    scene = build_scene([[0, 0], [1, 0]])
+    colours = ["#ff0000", "#0000ff"]
+    scene = replace(scene, classes=tuple(replace(c, colour=x) for c, x in zip(scene.classes, colours)))
+    _, view, _, image = draw_plot("surface", scene, Camera(0, 90), is_draft, translucent=True)
+    x, y = view.to_pixels(view.box.to_world(np.array([[0, 0, 0], [1, 0, 0]]))).astype(int).T
+    red, green, blue, alpha = image[y, x].T
+    assert (red > blue).tolist() == [True, False]
+    assert (np.minimum(red, blue) > green + 20).all()  # the lower surface shows through
+    assert alpha == pytest.approx(255 * (1 - 0.4**2), abs=6)
+
+
+@pytest.mark.parametrize("camera", [None, Camera(130, 12), Camera(20, 80)])
+def test_a_peak_in_a_corner_of_the_floor_stays_in_the_image(camera):
+    scene = build_scene([[-9, 9], [9, -9]], [0.05 * np.eye(2)] * 2)
+    alpha = draw_plot("surface", scene, camera, limits=ViewLimits(-10, 10, -10, 10))[3][..., 3]
+    assert alpha.any()
+    assert not alpha[0].any()
+
+
+def test_space_marks_a_slice_only_beside_it_and_has_a_grey_boundary():
+    scene, layers = load_example("hyperellipsoid"), frozenset({"boundaries"})
+    for beside in (None, "regions"):
+        _, _, artists, image = draw_plot("space", scene, beside=beside, layers=layers)
+        assert any(isinstance(item, Polylines) and item.dashes for item in artists) == bool(beside)
+        assert image.any()
+        assert np.ptp(image[..., :3], axis=2).max() == 0
+
+
+def test_examples_titled_3d_open_in_space():
+    scenes = [scene for scene in map(load_example, EXAMPLES) if "3-D" in scene.title]
+    assert {scene.view.plot for scene in scenes} == {"space"}
 
 
 def test_numerical_example_has_its_plane_and_names_the_decision():
