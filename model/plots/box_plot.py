@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar
 
@@ -20,9 +19,6 @@ from ..plotting.plot import Plot
 from ..plotting.projection import Projection
 from ..plotting.style import REJECT_COLOUR
 from ..plotting.text_layout import MeasureText
-
-NARROW_WIDTH, NARROW_FONT_SCALE = 16, 0.8
-"""An area that is fewer font sizes wide, such as half a column, has smaller labels and markers."""
 
 
 class BoxPlot(Plot):
@@ -97,12 +93,9 @@ class BoxPlot(Plot):
         return self.build_measured_artists(viewport, lambda text, size, _: 0.6 * size * len(text))
 
     def build_measured_artists(self, viewport: Viewport, measure: MeasureText) -> list[Artist]:
-        plot, size = self, self.style.font_size
-        if viewport.width < NARROW_WIDTH * size:
-            plot = replace(self, style=replace(self.style, font_size=NARROW_FONT_SCALE * size))
-        axes = plot.layout_box(viewport, measure)
+        axes = self.layout_box(viewport, measure)
         behind, in_front = axes.build_artists()
-        return [*behind, *plot.build_box_content(axes.view), *in_front]
+        return [*behind, *self.build_box_content(axes.view), *in_front]
 
     def render_cached[Result](self, key: object, render: Callable[[], Result]) -> Result:
         """Return the result of `render`, which depends on `key`. A draft reuses a finished one."""

@@ -191,7 +191,8 @@ class ProjectionPlot(Plot):
             criterion += ", without rejection,"
         if texts := format_thresholds(self._projected.thresholds, model.get_rule(), 4):
             return f"Threshold {texts[0]}: {criterion} along w."
-        return f"No threshold: {model.predict(model.means[:1])[0]} everywhere gives {criterion} along w."
+        name = model.names[model.predict_indices(model.means[:1])[0]]
+        return f"No threshold: {name} everywhere gives {criterion} along w."
 
     def build_captions(self) -> list[Caption]:
         captions = [Caption(self._describe_threshold(), "answers")]

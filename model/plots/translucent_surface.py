@@ -94,9 +94,9 @@ class TranslucentSurfacePlot(SurfacePlot):
             if not self.is_draft and len(fields) <= MAX_MESHED_CLASSES:
                 meshes.append(self._build_class_mesh(index, surface))
             if resolution <= 1:
-                return surface.pixels, surface.compute_depths()
+                return surface.pixels, surface.depths
             pixels = resample_image(surface.pixels, resolution, view.width, view.height)
-            return pixels, surface.compute_depths()[::2, ::2]
+            return pixels, surface.depths[::2, ::2]
 
         if not fields:
             return []

@@ -21,7 +21,7 @@ MIN_AXIS_LENGTH = 2.5
 MIN_NAME_LENGTH = 8
 """In font sizes. An axis name is not elided to less."""
 MIN_FULL_WIDTH = 20
-"""In font sizes. In a narrower area, a box without walls has no vertical axis, whose labels would dwarf it."""
+"""In font sizes. In a narrower area, a box without walls omits its vertical axis to gain that width."""
 
 
 @dataclass(frozen=True, eq=False)

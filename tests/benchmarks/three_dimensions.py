@@ -75,6 +75,10 @@ def benchmark_three_dimensions(directory):
         "Rotate `surface`, case 5, 1920×1080", actual, "matplotlib rotates 100×100", reference, faster=3
     )
 
+    open_plots(case5, plot="surface", translucent=True)
+    actual, reference = measure_interleaved(time_rotation, lambda: time_peer(rebuilds=False), rounds=3)
+    print_row("Rotate `surface`, translucent", actual, "matplotlib rotates 100×100", reference, faster=3)
+
     open_plots(case5, beside="surface")
     peer_size = window.plot_panel.plots.second.size().toTuple()
     actual, reference = measure_interleaved(time_mean_drag, lambda: time_peer(rebuilds=True), rounds=3)

@@ -14,6 +14,7 @@ from .camera import LIGHT_DIRECTION, BoxView, clip_rays
 HEIGHT_LEVELS, LIGHT_LEVELS = 64, 128
 """The resolution of a palette."""
 WALL_LIGHT_LEVEL = 70
+MAX_DEPTH = 65_000
 MAX_SAMPLES_PER_COLUMN = 1400
 BLOCK_COLUMNS = 48
 """The samples of this many columns fit the CPU cache."""
@@ -70,6 +71,8 @@ class SurfaceImage:
         horizon: For each column and sample (width, m), the height in pixels above the bottom of the image
             that the surface has reached up to that sample.
         sample_step: The world distance between samples, which are centred on the box.
+        depths: Without a rule, how far below the top of the box each of `pixels` lies, from 0 to MAX_DEPTH.
+            Along a ray from above, that orders several surfaces. With a rule it is empty.
     """
 
     view: BoxView
@@ -77,14 +80,7 @@ class SurfaceImage:
     pixels: Array
     horizon: Array
     sample_step: float
-
-    def compute_depths(self) -> Array:
-        """Return the index (height, width) of the sample that each pixel shows. Nearer ones are lower."""
-        height, width = self.pixels.shape
-        edges = (self.horizon + 0.5).clip(0, height).astype(np.intp)
-        lengths = np.diff(edges, axis=1, prepend=0, append=height)
-        samples = np.tile(np.arange(lengths.shape[1], dtype=np.uint16), width)
-        return np.repeat(samples, lengths.ravel()).reshape(width, height).T[::-1]
+    depths: Array
 
     def is_visible(self, points: Floats) -> Mask:
         """Test which of the world `points` (n, 3) no nearer part of the surface covers."""
@@ -143,6 +139,7 @@ def render_surface(
     full_height = 2 * half_sizes[2] * field.scale
     floor = float(height - view.origin[1] * resolution - half_sizes[2] * run * scale)
     columns, horizon = np.zeros((width, height), np.uint32), np.zeros((width, count), np.float32)
+    depths = np.zeros((width, height if rule is None else 0), np.uint16)
     crossing = np.flatnonzero(near < far)
     for offset in range(0, len(crossing), BLOCK_COLUMNS):
         block = slice(crossing[offset], crossing[offset : offset + BLOCK_COLUMNS][-1] + 1)
@@ -170,4 +167,8 @@ def render_surface(
         edges = (tops + 0.5).clip(0, height).astype(np.intp)
         lengths = np.diff(edges, axis=1, prepend=0, append=height)
         columns[block] = np.repeat(colours.ravel(), lengths.ravel()).reshape(-1, height)
-    return SurfaceImage(view, resolution, columns.T[::-1], horizon, step)
+        if rule is None:
+            levels = np.zeros(colours.shape, np.uint16)
+            levels[:, :-1] = (1 - field.scale * heights) * MAX_DEPTH
+            depths[block] = np.repeat(levels.ravel(), lengths.ravel()).reshape(-1, height)
+    return SurfaceImage(view, resolution, columns.T[::-1], horizon, step, depths.T[::-1])

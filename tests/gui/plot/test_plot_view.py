@@ -153,6 +153,7 @@ def test_one_feature_plot_supports_clicks_and_drags(app):
 
 def test_a_slice_follows_its_point_and_keeps_hidden_coordinates(app):
     app.open_scene("numerical")
+    app.store.set_view(plot="regions")
     coordinate = app.window.plot_panel.slice_bar.coordinates[0]
     app.click_cell(coordinate.cell)
     app.type_text("-0.5\n")
@@ -171,6 +172,7 @@ def test_a_slice_follows_its_point_and_keeps_hidden_coordinates(app):
 
 def test_marginal_click_and_fisher_drag_leave_the_scene_unchanged(app, qtbot):
     app.open_scene("numerical")
+    app.store.set_view(plot="regions")
     before, bar = app.scene, app.window.plot_panel.slice_bar
     app.select_option(bar.projection, "Marginal")
     app.click((1.7, -0.5))

@@ -96,7 +96,7 @@ def test_the_regions_show_the_threshold_only_beside_the_projection(axes):
 @pytest.mark.parametrize(("text", "expected"), [("Means", "means"), ("-30", -30), (0, 0)])
 def test_the_direction_is_saved_in_format_3(text, expected):
     saved = serialise_scene(apply_view_options(SCENE, plot="projection", direction=text))
-    assert (json.loads(saved)["format"], parse_scene(saved).view.direction) == (3, expected)
+    assert (json.loads(saved)["format"], parse_scene(saved.decode()).view.direction) == (3, expected)
 
 
 @pytest.mark.parametrize(
