@@ -92,13 +92,21 @@ class SurfacePlot(BoxPlot):
         return in_pixels.change_basis(np.diag(self._floor.half_size * (1, -1)))
 
     @cached_property
+    def _densities(self) -> LocalRule:
+        """The logarithms of prior × density. Its actions index the classes with a positive prior."""
+        classes = self.projection.projected_classifier.classes
+        return self._restrict_rule(
+            DecisionRule(classes.scores, np.arange(classes.class_count)), absolute=True
+        )
+
+    @cached_property
     def _heights(self) -> tuple[HeightField, float, str]:
         """The height field, the value at the top of the box, and the name of the vertical axis."""
         classes = self.projection.projected_classifier.classes
-        rule = DecisionRule(classes.scores, np.arange(classes.class_count))
         if self.view.shade == "posterior":
+            rule = DecisionRule(classes.scores, np.arange(classes.class_count))
             return HeightField(self._restrict_rule(rule).scores, None), 1, "largest posterior"
-        scores = self._restrict_rule(rule, absolute=True).scores
+        scores = self._densities.scores
         log_top = find_log_peak(scores, np.ones(2)) + math.log(1.08)
         log_density = log_top - classes.feature_count / 2 * math.log(2 * math.pi)
         if abs(log_density) > 600:
@@ -223,8 +231,10 @@ class SurfacePlot(BoxPlot):
         positions, field, style = self._to_world(self.projection.means), self._heights[0], self.style
         peaks = self._lift_points(view, positions)
         if field.log_top is not None:
+            indices, heights = self._densities.actions, np.zeros(len(positions))
             with np.errstate(all="ignore"):
-                heights = field.convert_scores(field.scores.evaluate(positions).diagonal()[None])
+                scores = field.scores.evaluate(positions[indices]).diagonal()
+            heights[indices] = field.convert_scores(scores[None])
             peaks[:, 2] = (2 * heights - 1) * view.box.half_sizes[2]
         pixels = view.to_pixels(peaks)
         pixels[(np.abs(positions) > 1).any(axis=1)] = np.nan

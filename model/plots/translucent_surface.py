@@ -67,8 +67,8 @@ class TranslucentSurfacePlot(SurfacePlot):
         """By class index, the height field of each class that rises visibly above the floor."""
         envelope, fields = self._heights[0], {}
         assert envelope.log_top is not None
-        for index in range(len(self.scene.classes)):
-            scores = envelope.scores.select(np.array([index]))
+        for row, index in enumerate(self._densities.actions.tolist()):
+            scores = envelope.scores.select(np.array([row]))
             log_peak = find_log_peak(scores, np.ones(2))
             if log_peak > envelope.log_top - 7:
                 fields[index] = HeightField(scores, log_peak, math.exp(log_peak - envelope.log_top))

@@ -123,6 +123,19 @@ def test_space_marks_a_slice_only_beside_it_and_has_a_grey_boundary():
         assert np.ptp(image[..., :3], axis=2).max() == 0
 
 
+@pytest.mark.parametrize("translucent", [False, True])
+def test_a_class_with_prior_zero_has_its_mean_on_the_floor_and_no_surface(translucent):
+    scene = build_scene([[0, -6], [-4, 3], [4, 3]], priors=[0, 0.5, 0.5])
+    _, view, artists, image = draw_plot("surface", scene, Camera(0, 40), translucent=translucent)
+    markers = {
+        item.symbol: item.points[0] for item in artists if isinstance(item, Markers) and len(item.points)
+    }
+    expected = view.to_pixels(view.box.to_world(np.array([[0, -6, 0], [4, 3, 0.5 / (2 * np.pi)]])))
+    assert np.allclose([markers["circle"], markers["triangle"]], expected, atol=0.5)
+    x, y = expected[1].astype(int)
+    assert image[y + 10, x, :3].argmax() == 0  # the third class is red
+
+
 def test_examples_titled_3d_open_in_space():
     scenes = [scene for scene in map(load_example, EXAMPLES) if "3-D" in scene.title]
     assert {scene.view.plot for scene in scenes} == {"space"}
