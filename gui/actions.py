@@ -325,7 +325,18 @@ _VIEW_ENTRIES: list[Entry] = [
             PlotCommand("Turn clockwise", lambda plot: turn_direction(plot.store, -5), "Shift+T"),
         ],
     ),
-    Menu("&Layers", list(map(_make_layer_command, LAYERS))),
+    Menu(
+        "&Layers",
+        [
+            *map(_make_layer_command, LAYERS),
+            SEPARATOR,
+            WindowCommand(
+                "Learning curves of all cases",
+                lambda window: window.store.set_view(all_cases=not window.store.view.all_cases),
+                is_checked=lambda window: window.store.view.all_cases,
+            ),
+        ],
+    ),
     _make_choice_menu(
         "&Compare with",
         dict([(None, "No other rule"), *RULE_TITLES.items()]),
@@ -376,9 +387,9 @@ _LECTURE_ENTRIES: list[Entry] = [
         "&Make variants…", lambda window: make_variant_deck(window.window(), window.store, window.lectures)
     ),
     SEPARATOR,
-    WindowCommand("&Open or start a deck…", lambda window: window.lectures.edit_deck(choose_directory=True)),
-    WindowCommand("&Add this scene to the deck", lambda window: window.lectures.add_scene()),
-    WindowCommand("&Reorder the deck…", lambda window: window.lectures.edit_deck()),
+    WindowCommand("&Open or start a deck…", lambda window: window.lectures.deck.choose_directory()),
+    WindowCommand("&Copy the built-in lecture…", lambda window: window.lectures.deck.copy_lecture()),
+    WindowCommand("&Add this scene to the deck", lambda window: window.lectures.deck.add_scene()),
     WindowCommand(
         "&Export a hand-out with answers…", lambda window: window.lectures.export_handout(has_answers=True)
     ),

@@ -1,6 +1,6 @@
 """How a scene is being looked at. It is saved with the scene, but changing it is not an edit."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ..arrays import as_finite_array
 from ..errors import InputError
@@ -10,11 +10,11 @@ from ..geometry.viewport import ViewLimits, validate_view_limits
 from ..rules.families import RULE_FAMILIES
 from ..validation import check_keywords
 
-LAYERS = ("regions", "boundaries", "ellipses", "means", "points", "data", "legend")
+LAYERS = ("regions", "boundaries", "ellipses", "means", "points", "data", "rings", "legend")
 SHADES = ("regions", "posterior", "density")
 PROJECTIONS = ("slice", "marginal", "fisher")
 CAMERA_PLOTS = ("surface", "space")
-SLIDE_PANELS = ("parameters", "equation", "error", "sliders")
+SLIDE_PANELS = ("parameters", "equation", "error", "sliders", "derivation", "solution", "text")
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,8 @@ class View:
     """Whether to draw the boundary estimated from the scene's sample."""
     fan: bool = False
     """Whether to draw the boundaries estimated from many other samples of its size."""
+    all_cases: bool = field(default=False, kw_only=True)
+    """Whether the learning curve shows every covariance case, and not only LDA and QDA."""
 
     cameras: frozendict[str, Camera] = frozendict()
     """By the name of a plot in CAMERA_PLOTS. One that is absent is chosen to show every class."""
@@ -79,6 +81,11 @@ class View:
     def shows_plot(self, name: str) -> bool:
         """Test whether `name` is the main plot or the one beside it."""
         return name in (self.plot, self.beside)
+
+    @property
+    def is_text_page(self) -> bool:
+        """Whether a slide has only the title, question and note."""
+        return "text" in self.panels
 
     def hide_answers(self) -> View:
         """Return this view without the layers, plots and captions that show decisions or errors."""
