@@ -319,8 +319,8 @@ _VIEW_ENTRIES: list[Entry] = [
     Menu(
         "&Direction of the projection",
         [
-            PlotCommand("Fisher's direction", lambda plot: set_direction(plot.store, "fisher"), "W"),
-            PlotCommand("Line of the means", lambda plot: set_direction(plot.store, "means"), "Shift+W"),
+            PlotCommand("Fisher's direction", lambda plot: set_direction(plot.store, "fisher"), "J"),
+            PlotCommand("Line of the means", lambda plot: set_direction(plot.store, "means"), "Shift+J"),
             PlotCommand("Turn anticlockwise", lambda plot: turn_direction(plot.store, 5), "T"),
             PlotCommand("Turn clockwise", lambda plot: turn_direction(plot.store, -5), "Shift+T"),
         ],

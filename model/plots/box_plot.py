@@ -19,6 +19,8 @@ from ..plotting.plot import Plot
 from ..plotting.projection import Projection
 from ..plotting.style import REJECT_COLOUR
 from ..plotting.text_layout import MeasureText
+from .feature_space import MAX_LABEL_LENGTH
+from .layers.markers import MAX_LABELLED_MEANS
 
 
 class BoxPlot(Plot):
@@ -57,6 +59,13 @@ class BoxPlot(Plot):
             return (*(spec.colour for spec in self.scene.classes), REJECT_COLOUR)
         levels = np.linspace(100, 195, len(self.scene.classes)).astype(int).tolist()
         return (*(f"#{level * 0x010101:06x}" for level in levels), "#101010")
+
+    @property
+    def labels_classes(self) -> bool:
+        """True while the default limits keep every mean in the box, and each has a short name."""
+        names, is_fitted = self.scene.names, self.view.limits is None and self.camera.zoom <= 1
+        has_labels = self.style.is_export and "means" in self.view.layers and len(names) <= MAX_LABELLED_MEANS
+        return has_labels and is_fitted and max(map(len, names)) <= MAX_LABEL_LENGTH
 
     def get_limits(self, aspect: float) -> ViewLimits:
         return ViewLimits(0, 1, 0, 1)

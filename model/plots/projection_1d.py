@@ -177,6 +177,10 @@ class ProjectionPlot(Plot):
             artists += self._build_summary(viewport)
         return artists
 
+    @property
+    def labels_classes(self) -> bool:
+        return self._curves.labels_classes
+
     def build_legend(self) -> list[LegendEntry]:
         return self._curves.build_legend()
 

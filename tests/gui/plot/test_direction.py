@@ -47,11 +47,11 @@ def test_a_mean_on_the_arrow_is_still_dragged(projection_app):
 def test_keys_turn_and_reset_the_direction(projection_app):
     app = projection_app
     app.plot.setFocus()
-    for keys, expected in ((["Shift+W"], "means"), (["T", "T", "Shift+T"], 50), (["W"], "fisher")):
+    for keys, expected in ((["Shift+J"], "means"), (["T", "T", "Shift+T"], 50), (["J"], "fisher")):
         app.press_keys(*keys)
         assert app.store.view.direction == expected
     app.window.plot_panel.plots.second.setFocus()
-    app.press_keys("Shift+W", "Left", "Shift+Left")
+    app.press_keys("Shift+J", "Left", "Shift+Left")
     assert app.store.view.direction == 56
 
 
