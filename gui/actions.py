@@ -321,8 +321,8 @@ _VIEW_ENTRIES: list[Entry] = [
         [
             PlotCommand("Fisher's direction", lambda plot: set_direction(plot.store, "fisher"), "J"),
             PlotCommand("Line of the means", lambda plot: set_direction(plot.store, "means"), "Shift+J"),
-            PlotCommand("Turn anticlockwise", lambda plot: turn_direction(plot.store, 5), "T"),
-            PlotCommand("Turn clockwise", lambda plot: turn_direction(plot.store, -5), "Shift+T"),
+            PlotCommand("Turn anticlockwise", lambda plot: turn_direction(plot.store, 5), "O"),
+            PlotCommand("Turn clockwise", lambda plot: turn_direction(plot.store, -5), "Shift+O"),
         ],
     ),
     Menu(

@@ -47,7 +47,7 @@ def test_a_mean_on_the_arrow_is_still_dragged(projection_app):
 def test_keys_turn_and_reset_the_direction(projection_app):
     app = projection_app
     app.plot.setFocus()
-    for keys, expected in ((["Shift+J"], "means"), (["T", "T", "Shift+T"], 50), (["J"], "fisher")):
+    for keys, expected in ((["Shift+J"], "means"), (["O", "O", "Shift+O"], 50), (["J"], "fisher")):
         app.press_keys(*keys)
         assert app.store.view.direction == expected
     app.window.plot_panel.plots.second.setFocus()
