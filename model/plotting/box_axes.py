@@ -1,5 +1,6 @@
 """The three axes of a box: its far faces with their grid, ticks and names."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -19,11 +20,16 @@ MIN_AXIS_LENGTH = 2.5
 """In font sizes. An axis that points at the viewer, and so is shorter, has no labels."""
 MIN_NAME_LENGTH = 8
 """In font sizes. An axis name is not elided to less."""
+MIN_FULL_WIDTH = 20
+"""In font sizes. In a narrower area, a box without walls omits its vertical axis to gain that width."""
 
 
 @dataclass(frozen=True, eq=False)
 class BoxAxes:
-    """The layout of `box` in `viewport`, with room for the labels of the axes `names`."""
+    """The layout of `box` in `viewport`, with room for the labels of the axes `names`.
+
+    With `content_top`, the `top` of `fit_box`, the box has no walls, and its floor and content fill the area.
+    """
 
     box: Box
     camera: Camera
@@ -32,6 +38,12 @@ class BoxAxes:
     style: Style
     measure: MeasureText
     levels: tuple[Levels, ...] = ((), (), ())
+    content_top: float | None = None
+
+    @property
+    def _axis_count(self) -> int:
+        is_narrow = self.viewport.width < MIN_FULL_WIDTH * self.style.font_size
+        return 2 if is_narrow and self.content_top is not None else 3
 
     def _measure_tick(self, text: str) -> float:
         return self.measure(text, TICK_SCALE * self.style.font_size, False)
@@ -44,13 +56,17 @@ class BoxAxes:
             for levels, low, high in zip(self.levels, self.box.low, self.box.high)
         )
         floor_width = max(floor_widths)
-        margins = (
-            max(vertical_width, floor_width) + 2.4 * size,
-            0.9 * size,
-            floor_width + 1.6 * size,
-            3.1 * size,
-        )
-        return fit_box(self.box, self.camera, (self.viewport.width, self.viewport.height), margins)
+        # The name of a floor axis needs room beside the box only as its edge turns upright on the screen.
+        side = floor_width + (0.3 + 1.3 * math.cos(math.radians(2 * self.camera.azimuth)) ** 2) * size
+        left = max(vertical_width, floor_width) + 2.4 * size if self._axis_count == 3 else side
+        margins = left, 0.9 * size, side, 3.1 * size
+        top = self.content_top
+        if top is not None:  # the vertical axis stands on the leftmost corner
+            basis, half_sizes = self.camera.basis, np.array(self.box.half_sizes)
+            axis_end = np.r_[np.where(basis[0, :2] > 0, -1, 1), 1] * half_sizes
+            far_corner = np.abs(basis[1]) @ (half_sizes * (1, 1, -1))
+            top = max(top, float(basis[1] @ axis_end), float(far_corner))
+        return fit_box(self.box, self.camera, (self.viewport.width, self.viewport.height), margins, top)
 
     @cached_property
     def _far_corner(self) -> Floats:
@@ -116,7 +132,7 @@ class BoxAxes:
         """Return the artists behind the content of the box, and those in front of it."""
         style, view, far = self.style, self.view, self._far_corner
         grid, outline, marks, texts, occupied = [], [], [], list[Artist](), list[Floats]()
-        for axis in range(3):
+        for axis in range(self._axis_count):
             (midpoint, normal), first_index = self._locate_edge(axis), len(occupied)
             path = np.array([far, far, far])  # across the two far faces that are parallel to the axis
             path[0, (axis + 1) % 3] *= -1
@@ -149,4 +165,7 @@ class BoxAxes:
             Polylines(grid, style.fade_colour(colour, 0.88), width, is_obstacle=False),
             Polylines(outline, style.fade_colour(colour, 0.7), width, is_obstacle=False),
         ]
-        return behind, [Polylines(marks, style.muted_colour, width), *texts]
+        return behind if self.content_top is None else [], [
+            Polylines(marks, style.muted_colour, width),
+            *texts,
+        ]

@@ -14,6 +14,7 @@ from .camera import LIGHT_DIRECTION, BoxView, clip_rays
 HEIGHT_LEVELS, LIGHT_LEVELS = 64, 128
 """The resolution of a palette."""
 WALL_LIGHT_LEVEL = 70
+MAX_DEPTH = 65_000
 MAX_SAMPLES_PER_COLUMN = 1400
 BLOCK_COLUMNS = 48
 """The samples of this many columns fit the CPU cache."""
@@ -38,10 +39,12 @@ class HeightField:
     Attributes:
         scores: The logarithm of each class's prior × density, up to a common term.
         log_top: The score at height 1, or None if the height is the largest posterior.
+        scale: The fraction of the box that height 1 reaches.
     """
 
     scores: Quadratics
     log_top: float | None
+    scale: float = 1.0
 
     def convert_scores(self, values: Floats) -> Array:
         """Return the heights (…) for the scores `values` (K, …)."""
@@ -56,7 +59,7 @@ class HeightField:
         """Return the points (n, 3) of the surface above `points` (n, 2), in a box of ±`half_height`."""
         with np.errstate(all="ignore"):
             heights = self.convert_scores(self.scores.evaluate(points))
-        return np.column_stack([points, (2 * heights.astype(float) - 1) * half_height])
+        return np.column_stack([points, (2 * self.scale * heights.astype(float) - 1) * half_height])
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +71,8 @@ class SurfaceImage:
         horizon: For each column and sample (width, m), the height in pixels above the bottom of the image
             that the surface has reached up to that sample.
         sample_step: The world distance between samples, which are centred on the box.
+        depths: Without a rule, how far below the top of the box each of `pixels` lies, from 0 to MAX_DEPTH.
+            Along a ray from above, that orders several surfaces. With a rule it is empty.
     """
 
     view: BoxView
@@ -75,6 +80,7 @@ class SurfaceImage:
     pixels: Array
     horizon: Array
     sample_step: float
+    depths: Array
 
     def is_visible(self, points: Floats) -> Mask:
         """Test which of the world `points` (n, 3) no nearer part of the surface covers."""
@@ -101,13 +107,13 @@ def _compute_light_levels(heights: Array, x_slope: float, y_slope: float) -> Arr
 
 
 def render_surface(
-    field: HeightField, rule: LocalRule, view: BoxView, palette: Array, resolution: float
+    field: HeightField, rule: LocalRule | None, view: BoxView, palette: Array, resolution: float
 ) -> SurfaceImage:
     """Draw `field` as a solid, from front to back along each column of pixels.
 
     Args:
         field: The heights, which fill the box from bottom to top.
-        rule: Selects the action that colours each point, in world coordinates.
+        rule: Selects the action that colours each point, in world coordinates. None is the first action.
         view: Its elevation must be positive.
         palette: ARGB (action_count, HEIGHT_LEVELS, LIGHT_LEVELS).
         resolution: The pixels of the result per pixel of `view`.
@@ -125,11 +131,15 @@ def render_surface(
     with np.errstate(all="ignore"):
         coefficients = field.scores.restrict_to_lines(origins, forward).transpose(1, 2, 0)
     powers = np.vander(distances, 3).T
-    centred = LocalRule(rule.scores.shift_origin(origins.mean(axis=0)), rule.actions, rule.loss)
-    regions = Regions(centred.change_basis(np.column_stack([forward * step, right / scale])), count, width)
-    actions = regions.rasterise(np.arange(len(palette), dtype=np.uint8))
+    actions = np.zeros((width, count), np.uint8)
+    if rule is not None:
+        centred = LocalRule(rule.scores.shift_origin(origins.mean(axis=0)), rule.actions, rule.loss)
+        local = centred.change_basis(np.column_stack([forward * step, right / scale]))
+        actions = Regions(local, count, width).rasterise(np.arange(len(palette), dtype=np.uint8))
+    full_height = 2 * half_sizes[2] * field.scale
     floor = float(height - view.origin[1] * resolution - half_sizes[2] * run * scale)
     columns, horizon = np.zeros((width, height), np.uint32), np.zeros((width, count), np.float32)
+    depths = np.zeros((width, height if rule is None else 0), np.uint16)
     crossing = np.flatnonzero(near < far)
     for offset in range(0, len(crossing), BLOCK_COLUMNS):
         block = slice(crossing[offset], crossing[offset : offset + BLOCK_COLUMNS][-1] + 1)
@@ -142,14 +152,14 @@ def render_surface(
             scores = coefficients[:, block.start : block.stop + 2] @ powers[:, first : last + 2]
         padded = field.convert_scores(scores)
         heights, along = padded[1:-1, 1:-1], distances[first + 1 : last + 1].astype(np.float32)
-        indices = _compute_light_levels(padded, 2 * half_sizes[2] * scale, 2 * half_sizes[2] / step)
+        indices = _compute_light_levels(padded, full_height * scale, full_height / step)
         indices += (np.sqrt(heights) * (HEIGHT_LEVELS - 0.01)).astype(np.int32) * LIGHT_LEVELS
         # The cut face between the floor and the surface has the colour of the floor, in shadow.
         indices[np.arange(len(entries)), entries - first] = WALL_LIGHT_LEVEL
         indices += actions[block, first:last] * np.int32(HEIGHT_LEVELS * LIGHT_LEVELS)
         colours = np.zeros((len(entries), last - first + 1), np.uint32)
         colours[:, :-1] = palette.take(indices, mode="clip")
-        tops = heights * (2 * half_sizes[2] * run * scale) + (along * (rise * scale) + floor)
+        tops = heights * (full_height * run * scale) + (along * (rise * scale) + floor)
         tops *= (np.arange(first, last) >= entries[:, None]) & (along <= far[block, None].astype(np.float32))
         tops[:, 0], colours[:, 0] = near[block] * rise * scale + floor, 0
         horizon[block, first:last] = np.maximum.accumulate(tops, axis=1, out=tops)
@@ -157,4 +167,8 @@ def render_surface(
         edges = (tops + 0.5).clip(0, height).astype(np.intp)
         lengths = np.diff(edges, axis=1, prepend=0, append=height)
         columns[block] = np.repeat(colours.ravel(), lengths.ravel()).reshape(-1, height)
-    return SurfaceImage(view, resolution, columns.T[::-1], horizon, step)
+        if rule is None:
+            levels = np.zeros(colours.shape, np.uint16)
+            levels[:, :-1] = (1 - field.scale * heights) * MAX_DEPTH
+            depths[block] = np.repeat(levels.ravel(), lengths.ravel()).reshape(-1, height)
+    return SurfaceImage(view, resolution, columns.T[::-1], horizon, step, depths.T[::-1])

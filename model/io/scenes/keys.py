@@ -43,6 +43,8 @@ class ViewKeys(_Struct):
     fan: bool = False
     cameras: dict[str, list[float]] | None = None
     third_axis: str | None = None
+    translucent: bool = False
+    direction: str | float | None = None
     panels: list[str] | None = None
 
 
@@ -138,6 +140,8 @@ def find_format(keys: SceneKeys) -> int:
         keys.read
         or keys.categories
         or keys.fills
+        or (keys.view and (keys.view.translucent or keys.view.direction is not None))
+        or (keys.view and "projection" in (keys.view.plot, keys.view.beside))
         or (keys.view and {"derivation", "solution", "text"} & {*(keys.view.panels or ())})
         or (keys.view and (keys.view.all_cases or not keys.view.rings))
         or {keys.rule, keys.view and keys.view.compare} & {"naive-bayes", "maximum-likelihood", "fisher"}
