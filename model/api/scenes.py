@@ -15,6 +15,7 @@ from ..document import edits
 from ..document.assumed_covariance import ASSUMED_COVARIANCE_NOTE, check_covariance_known
 from ..document.fit import Fit, FitState
 from ..document.palette import COLOURS, MARKERS
+from ..document.projected_scene import has_fisher_direction
 from ..document.scene import ClassSpec, Scene, set_labels, validate_names
 from ..document.view import LAYERS, View
 from ..errors import InputError
@@ -118,6 +119,8 @@ def make_scene(
     if points is not None:
         scene = edits.add_points(scene, _convert_points(points, scene.features))
     view = View().restrict_to_sizes(len(scene.features), len(scene.points))
+    if classifier.is_estimate and len(scene.features) > 2 and has_fisher_direction(scene):
+        view = replace(view, plot="projection")
     if not is_complete:
         view = replace(view, layers=frozenset(LAYERS) - {"ellipses"})
         note = f"{note}\n{ASSUMED_COVARIANCE_NOTE}".strip()

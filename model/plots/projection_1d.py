@@ -41,7 +41,7 @@ def _project_rows(data: Dataset, vector: tuple[float, ...]) -> Floats:
 class ProjectionPlot(Plot):
     """The plot of one feature draws the curves, regions and means of the projected scene."""
 
-    tool = "direction"  # type: ignore[assignment]
+    tool = "direction"
 
     def check_applicable(self) -> None:
         check_two_classes(self.model, "The projection on one direction")

@@ -57,7 +57,7 @@ class Plot(ABC):
     is_draft: bool = field(default=False, kw_only=True)
     progress: Progress = field(default=ignore_progress, kw_only=True)
 
-    tool: ClassVar[Literal["none", "classes", "pairs", "edit", "rotate"]] = "none"
+    tool: ClassVar[Literal["none", "classes", "pairs", "edit", "rotate", "direction"]] = "none"
     hint: ClassVar[str] = ""
     has_axes: ClassVar[bool] = True
     has_grid: ClassVar[bool] = False
