@@ -1,5 +1,6 @@
 """`plot_scene`: a figure of its own, or a plot in matplotlib axes."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
@@ -103,7 +104,8 @@ def plot_scene(
         return ax
     plots = create_view_plots(scene, page.get_style(is_vector=False))
     with use_qt():
-        build_figure(plots, page).check_legible()  # raises here, and not when the figure is displayed
+        for problem in build_figure(plots, page).list_problems():  # a page that is too small raises here
+            logging.getLogger("quadrica").warning(problem)
     return SceneFigure(plots, page)
 
 

@@ -1,6 +1,6 @@
 """Opening, saving and exporting documents."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -182,6 +182,7 @@ class DocumentController:
                 str(dialog.format_box.value),
                 () if dialog.is_animation else FORMATS,
             ):
+                write: Callable[[Progress], object]
                 if dialog.is_animation:
                     write = partial(export_animation, dialog.build_animation(), dialog.page, path)
                 else:

@@ -172,7 +172,7 @@ class ExportDialog(QDialog):
 
     def _render_preview(self) -> QImage:
         figure = self._build_figure(self.page)  # raises if the full size is invalid
-        figure.check_legible()
+        set_optional_text(self.problem_label, " ".join(figure.list_problems()))
         page, axes = figure.page, next((axes for axes in figure.axes if axes.plot.tool == "classes"), None)
         if axes and not self.limits.parse_limits():
             self.limits.set_limits(axes.viewport.limits)
@@ -201,6 +201,6 @@ class ExportDialog(QDialog):
         except InputError as error:
             problem = str(error)
             self.preview.clear()
-        set_optional_text(self.problem_label, problem)
+            set_optional_text(self.problem_label, problem)
         for button in (self.save_button, self.copy_button):
             button.setEnabled(problem is None)

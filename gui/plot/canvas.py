@@ -17,6 +17,7 @@ from quadrica.model.plotting.axes import Axes
 from quadrica.model.plotting.plot import Plot
 from quadrica.model.plotting.style import Style
 from quadrica.model.progress import Progress
+lazy from quadrica.model.plots.box_plot import share_box
 
 from ..rendering.fonts import measure_text
 from ..rendering.items import FigureItem, PlotAreaItem
@@ -159,6 +160,19 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         plot = replace(self._get_plot(), cache=Cache())  # the worker must not evict the frame's entries
         return lambda progress: ((type(plot), analysis) for analysis in plot.iterate_analysis(progress))
 
+    def _share_box(self, plot: Plot) -> Plot:
+        """During a motion, give a three-dimensional `plot` the box of its first and last scenes."""
+        if plot.tool != "rotate" or not (frame := self.store.frame):
+            return plot
+        scenes = frame.start, self.store.committed_scene
+
+        def create_sample_frames() -> list[Plot]:
+            views = (plot.view.restrict_to_sizes(len(scene.features), len(scene.points)) for scene in scenes)
+            return [type(plot)(scene, view, plot.style) for scene, view in zip(scenes, views)]
+
+        key = scenes, type(plot), plot.view
+        return share_box(plot, self._cache.get_or_compute("sample frames", key, create_sample_frames))
+
     def _attach_analysis(self, plot: Plot) -> Plot:
         if plot.analysis_key is None:
             return plot
@@ -183,7 +197,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
                 self._axes,
             )
             # During a drag the plot area stays where it is, even if its caption grows.
-            plot = self._attach_analysis(self._get_plot())
+            plot = self._share_box(self._attach_analysis(self._get_plot()))
             is_same_layout = previous and previous.bounds == bounds and type(previous.plot) is type(plot)
             is_held = is_same_layout and (self.store.is_previewing or self.store.frame)
             area = previous.area if previous and is_held else None

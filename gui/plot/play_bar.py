@@ -117,7 +117,8 @@ class PlayBar(QWidget):
         if self._transition is None or fraction >= 1:
             self.store.show_frame(None)
         else:
-            self.store.show_frame(Frame(self._transition.interpolate_scene(fraction), fraction, is_moving))
+            scene = self._transition.interpolate_scene(fraction)
+            self.store.show_frame(Frame(self._transition.start, scene, fraction, is_moving))
 
     def _scrub(self) -> None:
         self._timer.stop()

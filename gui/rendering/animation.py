@@ -16,6 +16,7 @@ from quadrica.model.geometry.viewport import Viewport
 from quadrica.model.io.files import open_atomic
 from quadrica.model.limits import MAX_FRAME_PIXELS, check_limit
 from quadrica.model.plots.animation import FRAMES_PER_SECOND, Animation, enclose_limits
+from quadrica.model.plots.box_plot import share_box
 from quadrica.model.plots.registry import create_plot
 from quadrica.model.plotting.artists import Image
 from quadrica.model.plotting.figure import Figure
@@ -47,6 +48,7 @@ class FrameRenderer:
         self._style, self._caches = page.get_style(is_vector=False), (Cache(), Cache())
         indices = self.list_sample_indices(LAYOUT_SAMPLE_COUNT)
         samples = [self._create_plots(index) for index in indices]
+        self._sample_frames = [[plot for plot in plots if plot.tool == "rotate"] for plots in zip(*samples)]
         self._formatters = [] if page.is_bare or not page.has_caption else animation.value_formatters
         texts = [[format_value(plots[0].scene) for format_value in self._formatters] for plots in samples]
         self._strip = ValueStrip(texts, page.width, self._style, measure_text)
@@ -86,7 +88,7 @@ class FrameRenderer:
 
     def render_frame(self, frame_index: int) -> Array:
         """Return the 0xAARRGGBB pixels (height, width) of a frame. The first call positions the labels."""
-        plots = self._create_plots(frame_index)
+        plots = list(map(share_box, self._create_plots(frame_index), self._sample_frames))
         figure = build_figure(plots, self._figure_page)
         for axes, layout in zip(figure.axes, self._layouts):
             axes.area, axes.viewport = layout

@@ -133,12 +133,14 @@ def render_picture(scene: Scene, page: Page, progress: Progress, font_size: floa
 
 
 @use_qt()
-def export_figure(scene: Scene, page: Page, path: Path, progress: Progress = ignore_progress) -> None:
-    """Write the plots of `scene.view` to `path`, in the format that its extension names."""
+def export_figure(scene: Scene, page: Page, path: Path, progress: Progress = ignore_progress) -> list[str]:
+    """Write the plots of `scene.view` in the format that `path` names. Return what does not fit."""
     file_format = get_file_format(path)
     with open_atomic(path) as file:
         plots = create_view_plots(
             scene, page.get_style(is_vector=file_format != "png"), scale_progress(progress, 0, 0.6)
         )
-        file.write(encode_figure(build_figure(plots, page), file_format, scale_progress(progress, 0.6, 1)))
+        figure = build_figure(plots, page)
+        file.write(encode_figure(figure, file_format, scale_progress(progress, 0.6, 1)))
         progress(1)
+    return figure.list_problems()

@@ -7,8 +7,9 @@ from quadrica.model.document.scene import Scene
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """`scene` lies at `fraction` of the motion. If `is_moving`, another frame will follow."""
+    """`scene` lies at `fraction` of the motion from `start`. If `is_moving`, another frame will follow."""
 
+    start: Scene
     scene: Scene
     fraction: float
     is_moving: bool

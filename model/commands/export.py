@@ -56,7 +56,7 @@ def _build_animation(arguments: Namespace, options: dict[str, Any]) -> tuple[Ani
 
 def run_command(
     arguments: Namespace,
-    write_figure: Callable[[Scene, Page, Path], None],
+    write_figure: Callable[[Scene, Page, Path], list[str]],
     write_handout: Callable[[Deck, Page, Path, bool], list[str]],
     write_exercises: Callable[[Deck, str, Path, bool], list[str]],
     write_animation: Callable[[Animation, Page, Path, Progress], None],
@@ -90,6 +90,6 @@ def run_command(
             "Save the scene in a directory, or write one with quadrica make-variants."
         )
     scene = apply_view_options(load_scene(arguments.scene), arguments.progress, **options)
-    write_figure(
-        replace(scene, view=scene.view.hide_answers()) if arguments.no_answers else scene, page, path
-    )
+    shown = replace(scene, view=scene.view.hide_answers()) if arguments.no_answers else scene
+    for problem in write_figure(shown, page, path):
+        print_notes(problem)

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar
 
@@ -23,13 +24,17 @@ from .feature_space import MAX_LABEL_LENGTH
 from .layers.markers import MAX_LABELLED_MEANS
 
 
+@dataclass(frozen=True, eq=False)
 class BoxPlot(Plot):
     """It draws its own axes, inside the plot area.
 
     Attributes:
         name: Its key in `View.cameras`.
         min_elevation: The lowest camera from which it can be drawn.
+        sample_frames: In a motion, some of its frames. All frames then share one box, scale and origin.
     """
+
+    sample_frames: tuple[BoxPlot, ...] = field(default=(), kw_only=True)
 
     name: ClassVar[str]
     min_elevation: ClassVar[float] = -90
@@ -94,6 +99,18 @@ class BoxPlot(Plot):
 
     def layout_box(self, viewport: Viewport, measure: MeasureText) -> BoxAxes:
         """Return the axes of the box in `viewport`."""
+        axes, frames = self._fit_axes(viewport, measure), self.sample_frames
+        if not frames:
+            return axes
+
+        def enclose_frames() -> BoxView:
+            plots = (replace(plot, style=self.style, sample_frames=frames) for plot in frames)
+            return _enclose_views([plot._fit_axes(viewport, measure).view for plot in plots])
+
+        view = self.cache.get_or_compute("shared view", (frames, viewport, self.style), enclose_frames)
+        return replace(axes, fixed_view=replace(view, camera=self.camera))
+
+    def _fit_axes(self, viewport: Viewport, measure: MeasureText) -> BoxAxes:
         box = self.get_box(viewport.width / viewport.height)
         names, levels, top = self.box_axis_names, self.box_axis_levels, self.measure_content_top(box)
         return BoxAxes(box, self.camera, names, viewport, self.style, measure, levels, top)
@@ -115,6 +132,22 @@ class BoxPlot(Plot):
         if not self.is_draft:
             finished["latest"] = key, result
         return result
+
+
+def _enclose_views(views: Sequence[BoxView]) -> BoxView:
+    """Return a view of the same box, about the mean origin, in which the content of all `views` fits."""
+    origins, size = np.array([view.origin for view in views]), np.array([views[0].width, views[0].height])
+    origin = origins.mean(axis=0)
+    ratios = np.minimum(origin / origins.clip(1), (size - origin) / (size - origins).clip(1)).min(axis=1)
+    scale = float((ratios * [view.scale for view in views]).min())
+    return replace(views[0], scale=scale, origin=tuple(origin.tolist()))
+
+
+def share_box(plot: Plot, sample_frames: Sequence[Plot]) -> Plot:
+    """Return `plot`, a frame of a motion, with a box that suits all `sample_frames` if it has a box."""
+    if not isinstance(plot, BoxPlot):
+        return plot
+    return replace(plot, sample_frames=tuple(item for item in sample_frames if isinstance(item, type(plot))))
 
 
 def trace_visible_parts(

@@ -64,7 +64,13 @@ class SpacePlot(BoxPlot):
 
     @cached_property
     def _box(self) -> Box:
-        return self.subspace.fit_box(self.camera.zoom)
+        if not self.sample_frames:
+            return self.subspace.fit_box(self.camera.zoom)
+        boxes = [plot._box for plot in self.sample_frames if isinstance(plot, SpacePlot)]
+        low, high = np.min([box.low for box in boxes], axis=0), np.max([box.high for box in boxes], axis=0)
+        has_equal_units = np.allclose(boxes[0].units, boxes[0].units[0], atol=0)
+        half_sizes = (high - low) / (high - low).max() if has_equal_units else np.ones(3)
+        return Box(*(tuple(values.tolist()) for values in (low, high, half_sizes)))
 
     @cached_property
     def _content_key(self) -> object:

@@ -100,6 +100,10 @@ class SurfacePlot(BoxPlot):
         )
 
     @cached_property
+    def _log_peak(self) -> float:
+        return find_log_peak(self._densities.scores, np.ones(2))
+
+    @cached_property
     def _heights(self) -> tuple[HeightField, float, str]:
         """The height field, the value at the top of the box, and the name of the vertical axis."""
         classes = self.projection.projected_classifier.classes
@@ -107,7 +111,8 @@ class SurfacePlot(BoxPlot):
             rule = DecisionRule(classes.scores, np.arange(classes.class_count))
             return HeightField(self._restrict_rule(rule).scores, None), 1, "largest posterior"
         scores = self._densities.scores
-        log_top = find_log_peak(scores, np.ones(2)) + math.log(1.08)
+        frames = [plot for plot in self.sample_frames if isinstance(plot, SurfacePlot)]
+        log_top = max(plot._log_peak for plot in frames or [self]) + math.log(1.08)
         log_density = log_top - classes.feature_count / 2 * math.log(2 * math.pi)
         if abs(log_density) > 600:
             return HeightField(scores, log_top), 1.08, "prior × density / its peak"

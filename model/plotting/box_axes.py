@@ -39,6 +39,8 @@ class BoxAxes:
     measure: MeasureText
     levels: tuple[Levels, ...] = ((), (), ())
     content_top: float | None = None
+    fixed_view: BoxView | None = None
+    """Replaces the view that would be fitted."""
 
     @property
     def _axis_count(self) -> int:
@@ -50,6 +52,8 @@ class BoxAxes:
 
     @cached_property
     def view(self) -> BoxView:
+        if self.fixed_view:
+            return self.fixed_view
         size = self.style.font_size
         *floor_widths, vertical_width = (
             max(self._measure_tick(text) for _, text in build_feature_ticks(levels, low, high, 5))

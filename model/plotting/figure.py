@@ -32,7 +32,7 @@ def _list_texts(artists: Sequence[Artist]) -> list[Text]:
 class Figure:
     """`plots` of one style, in equal cells of `page`, with one legend and one caption.
 
-    It raises InputError if no room is left for a plot. `check_legible` is stricter.
+    It raises InputError if no room is left for a plot.
     """
 
     def __init__(self, plots: Sequence[Plot], page: Page, measure: MeasureText) -> None:
@@ -110,18 +110,19 @@ class Figure:
                 return f"the labels {first} and {second} overlap", "narrow the limits, or hide a layer"
         return None
 
-    def check_legible(self) -> None:
-        """Raise InputError if a figure for print has text that overlaps, is cut off or is omitted.
+    def list_problems(self) -> list[str]:
+        """Return a message if a figure for print has text that overlaps, is cut off or is omitted.
 
         A slide is exempt: its type grows with the page, so a larger size would not help.
         """
         page = self.page
-        if page.preset != "slide" and not page.is_bare and (problem := self._find_problem()):
-            width, height = (length / page.dpi * CM_PER_INCH for length in (page.width, page.height))
-            raise InputError(
-                f"The figure does not fit {width:.1f}×{height:.1f} cm: {problem[0]}. "
-                f"Choose a larger size, or {problem[1]}."
-            )
+        if page.preset == "slide" or page.is_bare or not (problem := self._find_problem()):
+            return []
+        width, height = (length / page.dpi * CM_PER_INCH for length in (page.width, page.height))
+        return [
+            f"The figure does not fit {width:.1f}×{height:.1f} cm: {problem[0]}. "
+            f"Choose a larger size, or {problem[1]}."
+        ]
 
     def build_decorations(self) -> list[Artist]:
         """Return the title, and everything else outside the plot areas."""

@@ -192,7 +192,7 @@ def test_leaving_offers_to_save_a_changed_panel_or_camera(app, qtbot, tmp_path, 
     ("arguments", "answer"),
     [
         ("neyman-pearson --plot roc", "AUC"),
-        ("neyman-pearson --plot risk", "Minimax"),
+        ("neyman-pearson --plot risk", "minimax"),
         ("neyman-pearson --plot scores", "Decide"),
         ("case5 --plot learning-curve", "QDA"),
         ("numerical --projection marginal", "true error"),

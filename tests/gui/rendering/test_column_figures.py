@@ -1,6 +1,7 @@
 """Figures at a journal's column width, laid out with real font metrics."""
 
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -13,8 +14,8 @@ from quadrica import load_scene, plot_scene, save_scene
 from quadrica.gui.rendering.application import use_qt
 from quadrica.gui.rendering.export import build_figure, render_image
 from quadrica.gui.rendering.fonts import measure_text
+from quadrica.main import main
 from quadrica.model.api.figure_options import apply_view_options, convert_page_options
-from quadrica.model.errors import InputError
 from quadrica.model.geometry.viewport import ViewLimits
 from quadrica.model.io.scenes.examples import load_example
 from quadrica.model.plots.registry import create_view_plots
@@ -68,7 +69,7 @@ def list_content(figure, artist_type):
 )
 def test_plot_keeps_most_of_the_page_under_at_most_two_legend_rows(scene, options):
     figure = create_figure(scene, **options)
-    figure.check_legible()
+    assert figure.list_problems() == []
     area = sum(axes.area.width * axes.area.height for axes in figure.axes)
     assert area > figure.page.width * figure.page.height / 2
     assert len({y for _, y in list_legend_entries(figure)}) <= 2
@@ -127,9 +128,14 @@ def test_labels_cover_no_row(example):
         (replace(CASE5, points=((4.0, 3.0),) * 12), "overlap"),
     ],
 )
-def test_figure_that_cannot_fit_names_the_cause(scene, problem):
-    with pytest.raises(InputError, match=f"8.5×7.0 cm: .*{problem}"):
-        plot_scene(scene, preset="paper", size="8.5x7cm")
+def test_figure_that_cannot_fit_names_the_cause(scene, problem, caplog, capsys, tmp_path):
+    plot_scene(scene, preset="paper", size="8.5x7cm")
+    save_scene(scene, source := tmp_path / "scene.json")
+    path = tmp_path / "figure.pdf"
+    assert main(["export", str(source), str(path), "--preset", "paper", "--size", "8.5x7cm"]) == 0
+    for text in (caplog.text, capsys.readouterr().err):
+        assert re.search(f"8.5×7.0 cm: .*{problem}", text)
+    assert path.exists()
 
 
 def test_crowded_rings_are_a_layer_and_never_black():
