@@ -13,6 +13,7 @@ from sklearn.metrics import roc_curve
 from timing import compare_calls, measure_interleaved, measure_seconds, print_row, print_section
 
 from quadrica.model import learning_curve
+from quadrica.model.document.edits import set_rule
 from quadrica.model.document.view import View
 
 SIZES = (5, 8, 12, 20, 30, 50, 100, 200)
@@ -54,10 +55,10 @@ def benchmark_decision_theory(directory):
 
     for name, scene, plain, goal in (
         ("the ROC beside it", replace(two_classes, view=View(beside="roc")), two_classes, 2),
-        ("the risk plot beside it", replace(two_classes, view=View(beside="risk")), two_classes, None),
-        ("the scores plot beside it", replace(two_classes, view=View(beside="scores")), two_classes, None),
-        ("a reject region, 2 classes", replace(two_classes, reject_cost=0.2), two_classes, 2),
-        ("a reject region, case 5", replace(problems.CASE5, reject_cost=0.2), problems.CASE5, 2),
+        ("the risk plot beside it", replace(two_classes, view=View(beside="risk")), two_classes, 2),
+        ("the scores plot beside it", replace(two_classes, view=View(beside="scores")), two_classes, 2),
+        ("a reject region, 2 classes", set_rule(two_classes, reject_cost=0.2), two_classes, 2),
+        ("a reject region, case 5", set_rule(problems.CASE5, reject_cost=0.2), problems.CASE5, 2),
     ):
         actual, reference = measure_interleaved(
             partial(measure_frame, scene), partial(measure_frame, plain), rounds=3

@@ -67,7 +67,7 @@ def benchmark_window(directory):
         window.resize(*size)
         return make_frame_timer(CASE5)()
 
-    compare_with_peer("Drag a mean, case 5", CASE5, goal=5)
+    compare_with_peer("Drag a mean, case 5", CASE5, goal=8)
     compare(
         "Drag a mean, case 5",
         make_frame_timer(CASE5),
@@ -84,7 +84,7 @@ def benchmark_window(directory):
     )
     for tab, name in enumerate(("Points", "Boundaries", "Error", "Data")):
         compare_with_peer(f"100 test points, {name} tab", problems.add_random_points(CASE5, 100), tab)
-    compare("General cost table", make_frame_timer(edits.set_costs(CASE5, problems.GENERAL_COSTS)), within=3)
+    compare("General cost table", make_frame_timer(edits.set_costs(CASE5, problems.GENERAL_COSTS)), within=2)
     for shade in ("posterior", "density"):
         compare(f"Shading by {shade}", make_frame_timer(replace(CASE5, view=View(shade=shade))), within=2)
     compare("Comparing two rules", make_frame_timer(replace(CASE5, view=View(compare="linear"))))

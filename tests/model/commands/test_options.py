@@ -105,7 +105,7 @@ def test_typed_points_are_fitted_with_priors_and_costs(run_command):
 def test_a_second_plot_shares_the_page(run_command):
     run_command("export s.json out.png --plot scores --beside roc --size 1000x500")
     pixels = np.array(Image.open("out.png").convert("RGB"), int)
-    is_roc_curve = np.abs(pixels - [0x6A, 0x45, 0xB0]).sum(axis=2) < 20
+    is_roc_curve = np.abs(pixels - [0x6A, 0x45, 0xB0]).sum(axis=2)[80:] < 20  # below the shared legend
     assert (is_roc_curve[:, :500].any(), is_roc_curve[:, 500:].sum() > 100) == (False, True)
 
 
