@@ -36,6 +36,7 @@ _STYLE_EVENTS = (
 )
 
 REFINE_DELAY_MILLISECONDS = 120
+SECOND_PLOT_MILLISECONDS = 25
 MAX_IMMEDIATE_ENTRIES = 1_000_000
 """With more covariance entries, input is handled between an edit and its frame, since both are slow."""
 MAX_IMMEDIATE_ROWS = 200_000
@@ -66,7 +67,10 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._is_layout_stale = self._is_content_stale = True
         self._decoration_key: object = None
         self._painted_decoration_key: object = None
-        self._painted_rows: object = None
+        self._painted_plot: Plot | None = None
+        self._style_event_count = 0
+        self._throttle_timer = QTimer(self, singleShot=True, interval=SECOND_PLOT_MILLISECONDS)
+        self._throttle_timer.timeout.connect(self._request_paint)
         self.root_item, self.area_item = FigureItem(), PlotAreaItem()
         self.area_item.setParentItem(self.root_item)
         self.root_item.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
@@ -98,15 +102,20 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def is_draft(self) -> bool:
         """Whether a three-dimensional plot is shown at reduced resolution, until a worker has refined it."""
         is_refined = self._refined_axes is self.axes and self._refine_task.is_current
-        return self.axes.plot.is_draft and not is_refined
+        return self.axes.plot.tool == "rotate" and not is_refined
+
+    @property
+    def is_pressed(self) -> bool:
+        """Whether a drag started on this plot."""
+        return False
 
     @property
     def is_dragged(self) -> bool:
         """Whether the picture is in motion, so that another frame will follow."""
-        return self.store.is_previewing
+        return self.store.is_previewing or self.is_pressed
 
     def _start_refining(self) -> None:
-        if self.isVisible() and self.axes.plot.is_draft:
+        if self.isVisible() and self.is_draft:
             self._refined_axes = self.axes
             self.store.notify()
 
@@ -135,13 +144,21 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             store.is_previewing,
         )
 
+    def _build_style(self) -> Style:
+        font_size = (self.font_size or self.fontInfo().pixelSize() + 1) * self.devicePixelRatioF()
+        return Style(font_size, get_colour(self, Role.Base), get_colour(self, Role.Text))
+
+    def _needs_draft(self, plot: Plot) -> bool:
+        """A 3-D plot is refined later. Regions are a draft only while a drag changes them."""
+        painted = self._painted_plot
+        if plot.tool != "classes" or not (painted and self.is_dragged):
+            return plot.tool == "rotate"
+        return painted.model is not plot.model or painted.view.limits != plot.view.limits
+
     def _get_plot(self) -> Plot:
         """Return the plot of the store's current state, without its analysis."""
-        store, font_size = (
-            self.store,
-            (self.font_size or self.fontInfo().pixelSize() + 1) * self.devicePixelRatioF(),
-        )
-        style = Style(font_size, get_colour(self, Role.Base), get_colour(self, Role.Text))
+        store, key = self.store, (self.font_size, self._style_event_count)
+        style = self._cache.get_or_compute("style", key, self._build_style)
 
         def create() -> Plot:
             view = store.view.hide_answers() if self.hides_answers else store.view
@@ -202,7 +219,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             is_held = is_same_layout and (self.store.is_previewing or self.store.frame)
             area = previous.area if previous and is_held else None
             self._axes = Axes(
-                replace(plot, is_draft=True) if plot.tool == "rotate" else plot,
+                replace(plot, is_draft=True) if self._needs_draft(plot) else plot,
                 bounds,
                 measure_text,
                 area=area,
@@ -214,13 +231,20 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         return self._axes
 
     def refresh(self) -> None:
-        """Schedule a repaint: of the plot area alone, if nothing around it has changed."""
+        """Schedule a repaint. The second plot follows a drag elsewhere at a limited rate."""
         self._is_layout_stale = self._is_content_stale = True
         self._refined_axes = None
+        if self.slot == "plot" or self.is_pressed or not self.store.is_previewing:
+            self._request_paint()
+        elif not self._throttle_timer.isActive():
+            self._throttle_timer.start()
+
+    def _request_paint(self) -> None:
+        """Repaint the plot area alone, if nothing around it has changed."""
         if self.isVisible():
             self._pause_timer.start()
-            scene = self.store.scene
-            new_row_count = len(scene.rows) if scene.rows and scene.rows is not self._painted_rows else 0
+            scene, painted_rows = self.store.scene, self._painted_plot and self._painted_plot.scene.rows
+            new_row_count = len(scene.rows) if scene.rows and scene.rows is not painted_rows else 0
             if new_row_count > MAX_IMMEDIATE_ROWS:  # the layout changes too, which would repaint at once
                 self.viewport().setUpdatesEnabled(False)
                 QTimer.singleShot(1, self, lambda: self.viewport().setUpdatesEnabled(True))
@@ -279,11 +303,11 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self.root_item.artists, self.root_item.background_colour = axes.build_decorations(), background
             self.root_item.content_rect = QRectF(*axes.area)
         if self._is_content_stale:
-            self._is_content_stale, self._painted_rows = False, axes.plot.scene.rows
+            self._is_content_stale, self._painted_plot = False, axes.plot
             # Labels that jump between positions would distract from a drag.
             if not (self.is_dragged or self.store.frame or axes.plot.is_draft):
                 self._label_choices.clear()
-            if axes.plot.is_draft and not self.is_draft:
+            if axes.plot.tool == "rotate" and not self.is_draft:
                 artists = list(self._refine_task.value or ())
                 self._label_choices.clear()
             else:
@@ -308,6 +332,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def event(self, event: QEvent) -> bool:
         if event.type() in _STYLE_EVENTS and self._is_initialised:
+            self._style_event_count += 1
             self.refresh()
             if event.type() == QEvent.Type.Show:  # a hidden plot computes no analysis
                 QTimer.singleShot(0, self, self.store.notify)

@@ -58,8 +58,8 @@ class PlotView(Canvas):
         return self._arrow_tool if is_on_arrow and not self.class_tool.has_target(position) else tool
 
     @property
-    def is_dragged(self) -> bool:
-        return super().is_dragged or self._pressed_tool is not None
+    def is_pressed(self) -> bool:
+        return self._pressed_tool is not None
 
     def _end_drag(self) -> None:
         if self._pressed_tool:

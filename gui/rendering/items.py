@@ -45,7 +45,7 @@ class _FixedBounds:
         return _BOUNDS
 
 
-class RasterItem(pg.ImageItem):  # type: ignore[misc]
+class RasterItem(_FixedBounds, pg.ImageItem):  # type: ignore[misc]
     """An ImageItem of packed ARGB pixels, which Qt copies to the screen without conversion."""
 
     def __init__(self) -> None:
@@ -53,7 +53,10 @@ class RasterItem(pg.ImageItem):  # type: ignore[misc]
 
     def set_artist(self, artist: Image, pixel_ratio: float) -> None:
         self._artist = artist
-        self.setImage(artist.pixels, autoLevels=False)
+        if self.image is None or self.image.shape != artist.pixels.shape:
+            self.setImage(artist.pixels, autoLevels=False)
+        self.image: Array | None = artist.pixels
+        self.render()
 
     def render(self) -> None:
         self.qimage, self._renderRequired, self._unrenderable = wrap_image(self._artist), False, False
@@ -68,8 +71,9 @@ class CurveItem(_FixedBounds, pg.PlotCurveItem):  # type: ignore[misc]
     def set_artist(self, artist: Polylines, pixel_ratio: float) -> None:
         self._artist = artist
         self.opts["pen"] = get_pen(artist.colour, artist.width, artist.dashes, artist.opacity)
-        points = np.concatenate(artist.lines)
-        self.setData(points[:, 0], points[:, 1])
+        # setData would validate the points, and notify a view box that does not scale this item.
+        (self.xData, self.yData), self.path = np.concatenate(artist.lines).T, None
+        self._lineSegmentsRendered = False
 
     def generatePath(self, x: Floats, y: Floats) -> QPainterPath:
         if len(lines := self._artist.lines) <= MAX_LINES_PER_ITEM:
@@ -215,7 +219,9 @@ class PlotAreaItem(QGraphicsRectItem):
     def _flatten(self, artists: Sequence[Artist], area: Rectangle) -> Iterator[Artist]:
         """Yield one artist for each item: nothing empty, and adjacent text and polygons as one group."""
         item_types = set(_ITEM_TYPES)
-        if not self.is_dragged and len(artists) > MAX_SEPARATE_ARTISTS:
+        if self.is_dragged:
+            item_types -= {Markers}  # an item costs more than painting the few markers that it has
+        elif len(artists) > MAX_SEPARATE_ARTISTS:
             item_types -= {Polylines, Markers}
         for has_item, run in groupby(artists, lambda artist: type(artist) in item_types):
             for artist in run if has_item else ():

@@ -26,7 +26,7 @@ def simplify_polylines(points: Floats, is_start: Mask | None = None, tolerance: 
     is_start = np.arange(len(points)) == 0 if is_start is None else is_start
     z = points[:, 0] + 1j * points[:, 1]
     is_kept = is_start.copy()
-    is_kept[::64] = is_kept[-1] = True
+    is_kept[:: 64 if len(points) > 20_000 else 16] = is_kept[-1] = True  # a longer step needs more passes
     is_kept[:-1] |= is_start[1:]
     while True:
         kept = np.flatnonzero(is_kept)

@@ -33,11 +33,19 @@ class Slice:
         return rule.restrict(self.lift_point(np.array(viewport.limits.centre)), basis, absolute=absolute)
 
     def compute_regions(
-        self, rule: DecisionRule, viewport: Viewport, tracer: IncrementalTracer | None = None
+        self,
+        rule: DecisionRule,
+        viewport: Viewport,
+        tracer: IncrementalTracer | None = None,
+        is_draft: bool = False,
     ) -> Regions:
         """Return the regions of `rule` in the part of the plane that `viewport` shows."""
         return Regions(
-            self.restrict_rule(rule, viewport), viewport.width, viewport.height, tracer or IncrementalTracer()
+            self.restrict_rule(rule, viewport),
+            viewport.width,
+            viewport.height,
+            tracer or IncrementalTracer(),
+            is_draft,
         )
 
 

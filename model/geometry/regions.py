@@ -26,20 +26,23 @@ MAX_LINK_DISTANCE = 0.75
 
 def _find_changed_rows(labels: Indices) -> Indices:
     """Return the rows of `labels` (n, m) that differ from the next row."""
-    return np.unique(np.flatnonzero(labels[1:] != labels[:-1]) // labels.shape[1])
+    rows = np.flatnonzero(labels[1:] != labels[:-1]) // labels.shape[1]
+    return np.flatnonzero(np.bincount(rows))
 
 
 @dataclass(frozen=True, eq=False)
 class Regions:
     """The regions of `rule`, whose coordinates are pixels from the centre of a `width` × `height` image.
 
-    Results are in pixels from the top left corner.
+    Results are in pixels from the top left corner. A draft has the same pixels, but while those show every
+    action, its curves omit the detail between two rows.
     """
 
     rule: LocalRule
     width: int
     height: int
     tracer: IncrementalTracer = field(default_factory=IncrementalTracer)
+    is_draft: bool = False
 
     @cached_property
     def _half_size(self) -> Floats:
@@ -94,6 +97,8 @@ class Regions:
         """The ordinates (n,), run starts (n, m) and labels (n, m) of the pixel rows and the extra rows."""
         ordinates = np.arange(self.height) + (1 - self.height) / 2
         starts, labels = self._pixel_rows.grid
+        if self.is_draft and np.count_nonzero(np.bincount(self._pixel_rows.label)) == len(self.rule.actions):
+            return ordinates, starts, labels
         extra_ordinates, extra_starts, extra_labels = self._trace_extra_rows(
             ordinates[_find_changed_rows(labels)]
         )

@@ -142,7 +142,7 @@ class FeatureSpacePlot(Plot):
         main_rule = self.projection.projected_classifier.get_rule()
         tracer = self.cache.call(IncrementalTracer) if rule in (None, main_rule) else None
         compute = self.cache.memoise(Slice.compute_regions, 6)
-        return compute(self.projection.slice, rule or main_rule, viewport, tracer)
+        return compute(self.projection.slice, rule or main_rule, viewport, tracer, self.is_draft)
 
     def trace_pair_boundary(self, pair: tuple[int, int], viewport: Viewport) -> list[Floats]:
         """Return the whole boundary of the classes `pair`, including its hidden parts."""

@@ -54,7 +54,7 @@ class RegionsPlot(FeatureSpacePlot):
         if self.view.shade == "posterior":
             return build_posterior_shading(regions, model, plane, viewport, colours, self.style)
         if self.view.shade == "density":
-            return build_density_shading(model, plane, viewport, colours, self.style)
+            return build_density_shading(model, plane, viewport, colours, self.style, self.is_draft)
         return super().build_fills(regions, viewport)
 
     def build_class_artists(self, viewport: Viewport) -> list[Artist]:

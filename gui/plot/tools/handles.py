@@ -118,8 +118,8 @@ class Handles:
         """Return the class index, tip (2,) and direction (2,) in pixels of each off-screen mean's arrow."""
         viewport = self._canvas.axes.viewport
         offsets = (self.locate("mean") - viewport.limits.centre) / viewport.step
-        arrows = []
-        for index in np.flatnonzero((np.abs(offsets) > viewport.half_size + 4).any(axis=1)).tolist():
+        arrows, (x_limit, y_limit) = [], (viewport.width / 2 + 4, viewport.height / 2 + 4)
+        for index in [i for i, (x, y) in enumerate(offsets.tolist()) if abs(x) > x_limit or abs(y) > y_limit]:
             direction = offsets[index] / np.hypot(*offsets[index])
             length = 1 / (np.abs(direction) / (viewport.half_size - 3)).max()
             arrows.append((index, viewport.half_size + length * direction, direction))

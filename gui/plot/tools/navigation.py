@@ -20,6 +20,7 @@ class NavigationTool(Tool):
         super().__init__(canvas)
         self._view_box = pg.ViewBox(enableMenu=False, defaultPadding=0)
         self._view_box.disableAutoRange()
+        self._view_box.setFlag(self._view_box.GraphicsItemFlag.ItemHasNoContents)
         self._view_box.sigRangeChangedManually.connect(
             lambda: self.set_limits(ViewLimits(*np.ravel(self._view_box.targetRange()).tolist()))
         )

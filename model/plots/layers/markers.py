@@ -50,8 +50,10 @@ def get_marker_scale(projection: Projection, viewport: Viewport, style: Style) -
     """Return a factor below 1 if the view is so wide that markers would cover the classes."""
     if len(projection.axes) == 1:
         return 1.0
-    half_width = _measure_cluster(projection, viewport)[1] / style.font_size
-    return round(min(max(half_width / MIN_CLUSTER_EMS, 0.45), 1.0), 1)
+    _, half_width = projection.cache.get_or_compute(
+        "cluster", (projection, viewport), lambda: _measure_cluster(projection, viewport)
+    )
+    return round(min(max(half_width / style.font_size / MIN_CLUSTER_EMS, 0.45), 1.0), 1)
 
 
 def _build_callouts(

@@ -13,11 +13,13 @@ from ...geometry.regions import Regions
 from ...geometry.viewport import Viewport
 from ...plotting.artists import Artist, Image, Polygons, Polylines, build_box
 from ...plotting.legend import SWATCH_HEIGHT, LegendEntry
+from ...plotting.rasters import resample_image
 from ...plotting.style import REJECT_COLOUR, Style, to_argb
 from ...rules.decision_rule import DecisionRule, LocalRule
 from ...stats.quadratics import Quadratics
 
 RAMP_LENGTH = 128
+DRAFT_BASIS = 2 * np.eye(2)
 CONTOUR_LEVELS = (0.05, 0.25, 0.5, 0.75)
 """As fractions of the highest peak."""
 
@@ -39,8 +41,14 @@ def _shade_regions(
     regions: Regions, densities: LocalRule, colours: tuple[str, ...], style: Style, shows_density: bool
 ) -> Image:
     """Colour each pixel by its region, in proportion to the top density or to the posterior of
-    its decision.
+    its decision. A draft has a quarter of the samples.
     """
+    if regions.is_draft:
+        coarse = densities.change_basis(DRAFT_BASIS)
+        rule = coarse if regions.rule is densities else regions.rule.change_basis(DRAFT_BASIS)
+        halved = Regions(rule, -(-regions.width // 2), -(-regions.height // 2))
+        image = _shade_regions(halved, coarse, colours, style, shows_density)
+        return Image(resample_image(image.pixels, 0.5, regions.width, regions.height))
     width, height, score_count = regions.width, regions.height, len(densities.scores)
     ramps, floor = _build_ramps(colours, style), 0 if shows_density else 1 / len(colours)
     scale = (RAMP_LENGTH - 1) / (1 - floor)
@@ -104,7 +112,12 @@ def _find_peaks(scores: Quadratics) -> tuple[Floats, Floats, Floats]:
 
 
 def build_density_shading(
-    model: Classifier, plane: Slice, viewport: Viewport, colours: tuple[str, ...], style: Style
+    model: Classifier,
+    plane: Slice,
+    viewport: Viewport,
+    colours: tuple[str, ...],
+    style: Style,
+    is_draft: bool,
 ) -> list[Artist]:
     """Return each class's prior-weighted density where it is the highest, with contours at common levels."""
     rule, origin = _get_posterior_rule(model), np.median(model.means[:, plane.axes], axis=0)
@@ -115,7 +128,9 @@ def build_density_shading(
     densities = plane.restrict_rule(rule, viewport, absolute=True)
     densities.scores.constant[:] -= peaks.max()
     artists: list[Artist] = [
-        _shade_regions(plane.compute_regions(rule, viewport), densities, colours, style, True)
+        _shade_regions(
+            plane.compute_regions(rule, viewport, is_draft=is_draft), densities, colours, style, True
+        )
     ]
     for index, centre, peak, axes in zip(in_plane.actions, centres + origin, peaks - peaks.max(), all_axes):
         drops = [drop for level in CONTOUR_LEVELS if (drop := peak - np.log(level)) > 0]
