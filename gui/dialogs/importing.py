@@ -138,7 +138,7 @@ class ImportDialog(QDialog):
         self.missing_values.setAccessibleName("Missing-value codes")
         self.missing_values.setToolTip("Codes for a missing value, such as -1,unknown; or none")
         self.missing_values.editingFinished.connect(self._set_missing_values)
-        self.divisor = ComboBox("Divisor", zip(DIVISORS, ("n − 1", "n")), lambda _: self._fit_table())
+        self.divisor = ComboBox("Divisor", DIVISORS.items(), lambda _: self._fit_table())
         self.shrinkage = QDoubleSpinBox(maximum=1, singleStep=0.05, decimals=3)
         self.shrinkage.setKeyboardTracking(False)
         self.shrinkage.setAccessibleName("Shrinkage")

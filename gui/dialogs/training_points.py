@@ -37,11 +37,7 @@ class TrainingPointsDialog(QDialog):
             "Case", [(case.name, case.title) for case in CASES], lambda _: self._fit_points()
         )
         self.case_box.set_value(FULL.name)
-        self.divisor_box = ComboBox(
-            "Divisor",
-            [(divisor, divisor.replace("-", " − ")) for divisor in DIVISORS],
-            lambda _: self._fit_points(),
-        )
+        self.divisor_box = ComboBox("Divisor", DIVISORS.items(), lambda _: self._fit_points())
         self.class_count = SpinBox("Classes side by side", 1, MAX_CLASSES, 1)
         self.class_count.setSpecialValueText("by headings")
         self.status_label = make_label(word_wrap=True)

@@ -3,9 +3,10 @@
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from quadrica.model.analysis.pairs import analyse_pair, list_pairs
+from quadrica.model.document.assumed_covariance import has_assumed_covariance
 from quadrica.model.reports.blocks import Block, Paragraph
 from quadrica.model.reports.exact_forms import use_exact_forms
-from quadrica.model.reports.report import describe_details
+from quadrica.model.reports.report import ASSUMED_COVARIANCE_WARNING, describe_details
 from quadrica.model.reports.working.coefficient_digits import use_coefficient_digits
 from quadrica.model.reports.working.discriminants import describe_discriminants, describe_simplifications
 from quadrica.model.reports.working.equations import (
@@ -16,7 +17,7 @@ from quadrica.model.reports.working.equations import (
 
 from ..store import Store
 from ..tasks.runner import Job
-from ..widgets.controls import ComboBox, make_label
+from ..widgets.controls import ComboBox
 from ..widgets.copying import make_copy_button
 from ..widgets.layouts import make_column, make_row
 from ..widgets.live_report import LiveReport
@@ -41,11 +42,9 @@ class BoundariesPanel(QWidget):
             lambda pair: store.select_pair(None if pair == store.selected_pair else pair)
         )
         controls = make_row(
-            make_label("Whole curve of"),
-            self.pair_box,
-            self.details_box,
-            make_copy_button(self, store, "equations", "working"),
+            self.details_box, None, self.pair_box, make_copy_button(self, store, "equations", "working")
         )
+        controls.setStretchFactor(self.pair_box, 10)
         self.setLayout(make_column(controls, self.report, margin=6))
         store.subscribe(self, lambda: store.scene.names, self._update_pairs)
         store.subscribe(self, lambda: store.selected_pair, self._update_selection)
@@ -58,6 +57,7 @@ class BoundariesPanel(QWidget):
             self.details_box.isChecked(),
             self.store.is_previewing,
             self.store.scene.data,
+            has_assumed_covariance(self.store.scene),
         )
 
     def _is_fast(self) -> bool:
@@ -97,6 +97,8 @@ class BoundariesPanel(QWidget):
                     Paragraph(f"Choose any of the {len(all_pairs):,} pairs above. Copy gives all.", "muted")
                 )
             blocks += describe_reject_region(model)
+            if has_assumed_covariance(scene):
+                return [*blocks, ASSUMED_COVARIANCE_WARNING]
             blocks += (
                 describe_details(model, [analyse_pair(model, pair) for pair in detailed_pairs], brief=True)
                 if detailed_pairs
@@ -108,9 +110,9 @@ class BoundariesPanel(QWidget):
 
     def _update_pairs(self) -> None:
         names = self.store.scene.names
-        self.pair_box.set_options(
-            [(None, "no pair"), *(((i, j), f"{names[i]} | {names[j]}") for i, j in list_pairs(len(names)))]
-        )
+        pairs = [((i, j), f"{names[i]} | {names[j]}") for i, j in list_pairs(len(names))]
+        self.pair_box.set_options([(None, "Draw a whole boundary…"), *pairs])
+        self.pair_box.setVisible(len(pairs) > 1)  # only a third class can hide part of a boundary
         self._update_selection()
 
     def _update_selection(self) -> None:

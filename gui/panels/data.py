@@ -1,4 +1,4 @@
-"""The Data tab: how the classes were fitted, and errors counted on the rows."""
+"""The Data tab: how the classes were fitted, the comparison of the cases, and the classical statistics."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
@@ -10,16 +10,15 @@ from quadrica.model.analysis.validation import cross_validate_case
 from quadrica.model.data.rows import EXCLUDED
 from quadrica.model.document import edits
 from quadrica.model.document.fit import FitState
-from quadrica.model.estimation.estimator import Estimator
+from quadrica.model.estimation.estimator import DIVISORS, Estimator
 from quadrica.model.estimation.validation.cross_validation import Validation
 from quadrica.model.formatting import format_count, format_list, quote_text
 from quadrica.model.progress import Progress
 from quadrica.model.reports.blocks import Block, Paragraph
-from quadrica.model.reports.estimation import describe_estimate, describe_estimation_steps
+from quadrica.model.reports.estimation import describe_estimate, describe_estimation_steps, has_few_points
 from quadrica.model.reports.study.case_comparison import describe_case_comparison
-from quadrica.model.reports.study.data_errors import describe_class_rates, describe_data_errors
-from quadrica.model.reports.study.held_out import describe_held_out_rows
-from quadrica.model.reports.study.rates import describe_rates
+from quadrica.model.reports.study.data_errors import describe_data_errors, describe_validated_error
+from quadrica.model.reports.study.held_out import describe_test_error
 from quadrica.model.reports.study.statistics import (
     describe_assumptions,
     describe_canonical_analysis,
@@ -38,7 +37,6 @@ from ..widgets.layouts import make_column, make_row, wrap_layout
 from ..widgets.live_report import LiveReport
 from .sample_controls import SampleControls
 
-DIVISORS = {"n-1": "n − 1", "n": "n"}
 FIT_STATE_TEXTS = {
     FitState.TYPED: "The classes are the truth, and these rows a sample of them.",
     FitState.FITTED: "The classes are fitted to these rows.",
@@ -50,7 +48,7 @@ STALE_SAMPLE_TEXT = "These rows were not drawn from the classes as they are now.
 
 SECTIONS: frozendict[str, Callable[[Results], list[Block]] | None] = frozendict(
     {
-        "Errors": None,
+        "Cases": None,
         "Features": describe_feature_tests,
         "Canonical": describe_canonical_analysis,
         "Assumptions": describe_assumptions,
@@ -77,16 +75,14 @@ class DataPanel(QWidget):
             "Auto…", lambda: choose_from_data(self, store), "Choose settings or features from the rows"
         )
         self.section = ComboBox("Part of the analysis", zip(SECTIONS, SECTIONS), lambda _: store.notify())
-        self._analysis_controls = wrap_layout(
-            make_column(
-                make_row(make_label("Pooling"), self.pooling, None, self.choose_button),
-                make_row(
-                    make_label("Show"),
-                    self.section.make_expanding(),
-                    make_copy_button(self, store, "analysis"),
-                ),
-            )
+        self._pooling_controls = wrap_layout(
+            make_row(make_label("Pooling"), self.pooling, None, self.choose_button)
         )
+        self._weight_controls = wrap_layout(
+            make_row(make_label("Shrinkage"), self.shrinkage, self._pooling_controls, None)
+        )
+        self._section_controls = wrap_layout(make_row(make_label("Show"), self.section.make_expanding()))
+        self._copy_button = make_copy_button(self, store, "analysis")
         self.refit_button = make_button(
             "Refit",
             lambda: refit_scene(self, store, store.scene.case, store.scene.fit.estimator),
@@ -101,14 +97,7 @@ class DataPanel(QWidget):
             store, "Errors counted on data", self._get_inputs, self._create_job, lambda: not store.scene.data
         )
         self.report.report_view.link_clicked.connect(lambda case: switch_case(self, store, case))
-        settings = make_row(
-            make_label("Divisor"),
-            self.divisor,
-            make_label("Shrinkage"),
-            self.shrinkage,
-            None,
-            self.refit_button,
-        )
+        settings = make_row(make_label("Divisor"), self.divisor, None, self.refit_button, self._copy_button)
         self._sample_controls = SampleControls(store)
         self._fit_controls = wrap_layout(
             make_column(
@@ -116,7 +105,8 @@ class DataPanel(QWidget):
                 self.state_label,
                 self._sample_controls,
                 settings,
-                self._analysis_controls,
+                self._weight_controls,
+                self._section_controls,
             )
         )
         controls = make_row(
@@ -169,7 +159,13 @@ class DataPanel(QWidget):
         self.refit_button.setText("Adopt" if scene.has_sample else "Refit")
         self.refit_button.setToolTip("Replace the classes with their estimate from the rows")
         self.divisor.set_value(scene.fit.estimator.divisor)
-        self._analysis_controls.setVisible(Results(scene).has_statistics)
+        has_statistics, is_exercise = Results(scene).has_statistics, has_few_points(scene)
+        has_weights = bool(scene.fit.estimator.shrinkage or scene.fit.estimator.pooling)
+        self.refit_button.setVisible(not (is_exercise and scene.is_fitted))
+        self._copy_button.setVisible(has_statistics)
+        self._weight_controls.setVisible(has_weights or not is_exercise)
+        self._pooling_controls.setVisible(has_statistics)
+        self._section_controls.setVisible(has_statistics and not is_exercise)
         self.shrinkage.viewport().update()
         self.pooling.viewport().update()
 
@@ -182,6 +178,8 @@ class DataPanel(QWidget):
         if not (data := scene.data):
             message = "Drop a table on the window to fit classes to it, type a few points, or draw a sample."
             return lambda _: [[Paragraph(message, "muted")]]
+        if has_few_points(scene) and Results(scene).has_statistics:
+            return lambda _: [describe_estimation_steps(scene)]
         if Results(scene).has_statistics and (describe_section := SECTIONS[str(self.section.value)]):
             return lambda progress: [describe_section(Results(scene, progress))]
         # The table of cases does not depend on the classes, so it is cached across a drag.
@@ -191,11 +189,12 @@ class DataPanel(QWidget):
 
         def compute_blocks(progress: Progress) -> Iterator[list[Block]]:
             results = Results(scene, progress)
-            error_blocks = [
-                *describe_held_out_rows(results, is_full=False),
-                *describe_estimate(results),
-                *describe_data_errors(results),
-            ]
+            if scene.is_fitted:  # the Error tab has the tables
+                error_blocks = [*describe_test_error(results), *describe_validated_error(results)]
+            elif scene.has_sample:
+                error_blocks = [*describe_estimate(results), *describe_data_errors(results)]
+            else:
+                error_blocks = [item for item in describe_data_errors(results) if isinstance(item, Paragraph)]
             steps = describe_estimation_steps(scene)
             if empty_names := [
                 quote_text(name) for name, count in zip(scene.names, data.moments.counts) if not count
@@ -204,12 +203,6 @@ class DataPanel(QWidget):
                 message = f"No rows belong to {names}, so no case can be fitted. Remove it first."
                 yield [Paragraph(message, "warning"), *error_blocks]
                 return
-            if len(scene.names) > 2:
-                comparison = [] if scene.fit.automatic else describe_case_comparison(scene, validations)
-                yield [*error_blocks, *comparison, *steps]  # the AUC of each class is slow
-                if counts := results.test_counts:
-                    steps += describe_rates(scene, counts, "Test rows", results.test_rocs)
-                steps += describe_class_rates(results)
             if scene.fit.automatic:  # leave-one-out after a choice would flatter every case
                 yield [*error_blocks, *steps]
                 return

@@ -1,4 +1,4 @@
-"""The Error tab: the true error of all four rules, the confusion matrix and the bounds."""
+"""The Error tab: the errors counted on the rows, and the integrated error of each rule."""
 
 import time
 from collections.abc import Iterator
@@ -8,10 +8,14 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from quadrica.model.analysis.error_terms import has_scalar_form
 from quadrica.model.analysis.performance import iterate_performance
 from quadrica.model.analysis.results import Results
+from quadrica.model.document.assumed_covariance import has_assumed_covariance
 from quadrica.model.progress import Progress
 from quadrica.model.reports.blocks import Block
-from quadrica.model.reports.performance import describe_performance
-from quadrica.model.reports.report import describe_estimate_errors
+from quadrica.model.reports.estimation import has_few_points
+from quadrica.model.reports.performance import OPTIONAL_RULES, describe_comparisons, describe_rule_error
+from quadrica.model.reports.report import ASSUMED_COVARIANCE_WARNING, describe_estimate_errors
+from quadrica.model.reports.study.data_errors import describe_class_rates
+from quadrica.model.reports.study.held_out import describe_held_out_rows
 from quadrica.model.reports.working.error_steps import describe_error_working
 from quadrica.model.rules.families import RULE_TITLES
 
@@ -74,15 +78,28 @@ class ErrorsPanel(QWidget):
 
     def _get_inputs(self) -> object:
         scene = self.store.scene
-        return scene.classifier, scene.rows, scene.fit, self.implied_box.isChecked(), self._omits_working()
+        options = self.implied_box.isChecked(), self._omits_working(), self._get_optional_rule()
+        return scene.classifier, scene.rows, scene.fit, has_assumed_covariance(scene), options
+
+    def _get_optional_rule(self) -> str | None:
+        """Return the compared rule if the table lists it only on request."""
+        return self.store.view.compare if self.store.view.compare in OPTIONAL_RULES else None
 
     def _create_job(self) -> Job[list[Block]]:
         scene, is_folded = self.store.scene, self._has_counted_errors() and not self.implied_box.isChecked()
-        omits_working = self._omits_working()
+        omits_working, compared_rule = self._omits_working(), self._get_optional_rule()
 
         def compute_blocks(progress: Progress) -> Iterator[list[Block]]:
             update_time = time.perf_counter()
-            blocks = describe_estimate_errors(Results(scene, progress))
+            results = Results(scene, progress)
+            if has_assumed_covariance(scene):
+                yield [*describe_rule_error(results.model, results.own_error), ASSUMED_COVARIANCE_WARNING]
+                return
+            # The Data tab has the error of the estimate from a sample.
+            blocks = (describe_held_out_rows if scene.has_sample else describe_estimate_errors)(results)
+            if scene.is_fitted and len(scene.names) > 2 and not has_few_points(scene):
+                yield blocks  # the AUC of each class is slow
+                blocks = [*blocks, *describe_class_rates(results)]
             if is_folded:
                 yield blocks
                 return
@@ -91,7 +108,12 @@ class ErrorsPanel(QWidget):
                     working = (
                         describe_error_working(scene) if performance.bounds and not omits_working else []
                     )
-                    yield [*blocks, *describe_performance(performance, brief=True), *working]
+                    yield [
+                        *blocks,
+                        *describe_rule_error(results.model, performance.rates[results.model.rule]),
+                        *describe_comparisons(performance, brief=True, compared_rule=compared_rule),
+                        *working,
+                    ]
                     update_time = time.perf_counter()
 
         return compute_blocks

@@ -5,12 +5,14 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QWidget
 
 from quadrica.model.document import edits
+from quadrica.model.document.assumed_covariance import has_assumed_covariance
 from quadrica.model.errors import InputError
 from quadrica.model.formatting import format_list
 from quadrica.model.io.literals.matrix_literals import parse_points
 from quadrica.model.reports.blocks import Block, Paragraph
 from quadrica.model.reports.exact_forms import use_exact_forms
-from quadrica.model.reports.working.solution import describe_solution
+from quadrica.model.reports.report import ASSUMED_COVARIANCE_WARNING
+from quadrica.model.reports.working.solution import describe_solution, format_verdict
 
 from ..controllers import editing
 from ..store import Store
@@ -67,12 +69,15 @@ class PointsPanel(QWidget):
     def _get_solution_inputs(self) -> object:
         scene, index = self.store.scene, self.store.view.point
         point = index is not None and scene.points[index]
-        options = self.matrices_box.isChecked(), self.store.is_previewing
+        options = self.matrices_box.isChecked(), self.store.is_previewing, has_assumed_covariance(scene)
         return self.store.projection.model, scene.case, index, point, options
 
     def _get_blocks(self) -> list[Block]:
         if self.store.view.point is None:
             return [Paragraph("Click the plot or type a point above to see its worked solution.", "muted")]
+        if has_assumed_covariance(self.store.scene):
+            verdict = format_verdict(self.store.scene, self.store.view.point, brief=True)
+            return [Paragraph(verdict, "verdict"), ASSUMED_COVARIANCE_WARNING]
         has_matrices = self.matrices_box.isHidden() or self.matrices_box.isChecked()
         with use_exact_forms(not self.store.is_previewing):
             return describe_solution(
@@ -84,7 +89,7 @@ class PointsPanel(QWidget):
         self.error_label.hide()
         self.distances.setChecked(self.store.view.distances)
         self.matrices_box.setVisible(len(self.store.scene.features) > MAX_UNFOLDED_FEATURES)
-        self.distances.setEnabled(len(self.store.scene.features) > 1)
+        self.distances.setVisible(len(self.store.scene.features) > 1)
 
     def _clear_entry(self) -> None:
         self.entry.setText("")

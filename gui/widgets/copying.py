@@ -7,10 +7,14 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
 
 from quadrica.model.analysis.results import Results
+from quadrica.model.document.assumed_covariance import has_assumed_covariance
 from quadrica.model.errors import InputError
 from quadrica.model.progress import Progress
 from quadrica.model.reports.blocks import Block
+from quadrica.model.reports.estimation import has_few_points
 from quadrica.model.reports.report import (
+    build_fit_report,
+    build_scene_report,
     describe_boundaries,
     describe_errors,
     describe_row_errors,
@@ -39,6 +43,8 @@ def _describe_selected_point(results: Results) -> list[Block]:
 def _describe_fit(results: Results) -> list[Block]:
     if not results.has_statistics:
         raise InputError("The classes are not fitted to rows. Open a table first.")
+    if has_few_points(results.scene):
+        return build_fit_report(results, is_full=False)
     return [*describe_row_errors(results), *describe_analysis(results)]
 
 
@@ -61,7 +67,8 @@ def copy_report(parent: QWidget, store: Store, part: str, format_name: str) -> N
             raise InputError("The answers are hidden. Press H on the plot to show them first.")
 
         def format_part(progress: Progress) -> tuple[str, str]:
-            blocks = REPORT_PARTS[part](Results(scene, progress))
+            describe_part = build_scene_report if has_assumed_covariance(scene) else REPORT_PARTS[part]
+            blocks = describe_part(Results(scene, progress))
             return COPY_FORMATS[format_name](blocks), format_clipboard_html(
                 blocks
             ) if format_name == "text" else ""

@@ -44,6 +44,11 @@ class Results:
         return final
 
     @cached_property
+    def own_error(self) -> ErrorRate:
+        """The integrated error of the classifier's own rule."""
+        return self.model.error(self.model.rule, self.progress)
+
+    @cached_property
     def pairs(self) -> list[PairResult]:
         pairs = zip(list_pairs(len(self.scene.names)), self.performance.bounds)
         return [analyse_pair(self.model, pair, bounds) for pair, bounds in pairs]

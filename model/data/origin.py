@@ -15,6 +15,10 @@ def get_file_name(path: str) -> str:
     return PureWindowsPath(path).name
 
 
+TYPED_POINTS = "typed points"
+"""The `Origin.name` of training points that were typed as sets. Scene files store it."""
+
+
 @dataclass(frozen=True)
 class Origin:
     """The source of some rows.

@@ -14,7 +14,8 @@ from ..stats.cases import Case, CovarianceSet, apply_case, constrain_matrix, par
 from ..stats.covariance import Covariance
 from ..stats.covariance_batches import cache_definiteness
 
-DIVISORS = ("n-1", "n")
+DIVISORS = frozendict({"n-1": "n − 1 (unbiased)", "n": "n (maximum likelihood)"})
+"""The title of each divisor of the covariances."""
 CHECKED_REMEDIES = "Checked to work on these rows:"
 SIMPLER_CASES = frozendict(
     {parse_case(3): "Share one covariance", parse_case(2): "Share one diagonal covariance"}

@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from ..analysis.exact_scores import find_vector
+from ..analysis.exact_scores import Vector, find_vector
 from ..analysis.results import Results
 from ..arrays import EPSILON, Floats
+from ..data.origin import TYPED_POINTS
 from ..document.scene import Scene
 from ..errors import InputError
-from ..estimation.estimator import CHECKED_REMEDIES, Estimator, estimate_matrices
+from ..estimation.estimator import CHECKED_REMEDIES, DIVISORS, Estimator, estimate_matrices
 from ..estimation.simulation.learning_curve import LearningCurve
 from ..formatting import format_count, format_number
 from ..progress import Progress, ignore_progress
-from ..stats.cases import CASES, FULL
+from ..stats.cases import CASES
 from ..stats.rounding import INPUT_TOLERANCE, remove_matrix_noise, remove_rounding_noise, subtract_points
 from .blocks import (
     Block,
@@ -25,7 +26,9 @@ from .blocks import (
     typeset_probability,
 )
 from .exact_forms import has_exact_forms, needs_fractions, typeset_exact, typeset_exact_matrix
+from .notation import METHOD_NAMES, format_case_title, get_covariance_symbol
 from .performance import typeset_error
+from .study.rates import describe_counts
 
 MAX_WORKED_ROWS = 40
 MAX_WORKED_FEATURES = 4
@@ -73,15 +76,39 @@ def describe_estimate(results: Results) -> list[Block]:
     ]
 
 
+def _can_work_out_estimates(scene: Scene) -> bool:
+    return 0 < len(scene.data or ()) <= MAX_WORKED_ROWS and len(scene.features) <= MAX_WORKED_FEATURES
+
+
+def has_few_points(scene: Scene) -> bool:
+    """Test whether `scene` is an exercise on typed training points, rather than a study of a table."""
+    is_typed = scene.rows is not None and scene.rows.origin.name == TYPED_POINTS
+    is_study = bool(scene.test_data or scene.fit.automatic)
+    return is_typed and scene.has_training_rows and not is_study and _can_work_out_estimates(scene)
+
+
+def describe_point_errors(results: Results) -> list[Block]:
+    """Return the counts of errors on a few training points, which are too few for rates and intervals."""
+    blocks = describe_counts(results.model, results.validation.training, "Training error")
+    if counts := results.held_out_counts:
+        wrong = f"{counts.error_count} of {len(results.data)} wrong"
+        blocks.append(Paragraph(f"Leave-one-out, which classifies each row by a fit to the others: {wrong}."))
+    return blocks
+
+
 def describe_estimation_steps(scene: Scene) -> list[Block]:
     """Return the sums behind each class's μ and Σ, if the scene has only a handful of rows."""
-    data = scene.data
-    if not data or len(data) > MAX_WORKED_ROWS or len(scene.features) > MAX_WORKED_FEATURES:
+    if not (data := scene.data) or not _can_work_out_estimates(scene):
         return []
     moments, estimator = data.moments, scene.fit.estimator
     matrices = estimate_matrices(moments.counts, moments.scatters, Estimator(estimator.divisor))[0]
     divisor = "n" if estimator.divisor == "n" else "(n−1)"
-    blocks: list[Block] = [make_heading("Estimating μ and Σ")]
+    symbol = get_covariance_symbol(scene.classifier)
+    product = "(x−μ)²" if len(scene.features) == 1 else "(x−μ)(x−μ)ᵀ"
+    blocks: list[Block] = [
+        make_heading(f"Estimating μ and {symbol}"),
+        Paragraph(f"The divisor is {DIVISORS[estimator.divisor]}.", "muted"),
+    ]
     for index in np.flatnonzero(moments.counts).tolist():
         points, mean = data.get_class_columns(index).T, moments.means[index]
         scales = np.abs(points).max(axis=0)
@@ -90,21 +117,19 @@ def describe_estimation_steps(scene: Scene) -> list[Block]:
         magnitudes = np.outer(scales, np.abs(deviations).sum(axis=0) + EPSILON * scales)
         is_nonzero = np.abs(moments.scatters[index]) > INPUT_TOLERANCE * (magnitudes + magnitudes.T)
         rows: list[list[Cell]] = [[f"{scene.names[index]}, n = {len(points)}", Math("x"), Math("x−μ")]]
+        has_fractions = _find_fractions(np.vstack([mean, deviations])) is not None
         rows += [
-            [str(number), _typeset_tuple(point), _typeset_tuple(deviation)]
+            [str(number), _typeset_tuple(point), _typeset_tuple(deviation, has_fractions)]
             for number, (point, deviation) in enumerate(zip(points, deviations), 1)
         ]
         rows += [
             ["Sum", _typeset_tuple(remove_rounding_noise(points.sum(axis=0), scales)), ""],
-            [Math("μ = sum/n"), _typeset_tuple(remove_rounding_noise(mean, scales)), ""],
+            [Math("μ = sum/n"), _typeset_tuple(remove_rounding_noise(mean, scales), has_fractions), ""],
         ]
-        if has_exact_forms() and (exact_mean := find_vector(mean)) and needs_fractions(exact_mean):
-            text = ", ".join(map(typeset_exact, exact_mean))
-            rows.append([("exact ", Math("μ")), Math(text if len(mean) == 1 else f"({text})"), ""])
         scatter, covariance = (stack[index] * is_nonzero for stack in (moments.scatters, matrices))
         blocks += [
             TableBlock(rows),
-            _tabulate_matrices({"S = sum (x−μ)(x−μ)ᵀ": scatter, f"Σ = S/{divisor}": covariance}),
+            _tabulate_matrices({f"S = sum {product}": scatter, f"{symbol} = S/{divisor}": covariance}),
         ]
     if scene.case.shared and scene.is_fitted and np.count_nonzero(moments.counts) > 1:
         total = moments.scatters.sum(axis=0)
@@ -116,7 +141,7 @@ def describe_estimation_steps(scene: Scene) -> list[Block]:
                 Paragraph(
                     (
                         "The pooled ",
-                        Math("Σ"),
+                        Math(symbol),
                         " divides the classes' total ",
                         Math("S"),
                         " by ",
@@ -124,32 +149,35 @@ def describe_estimation_steps(scene: Scene) -> list[Block]:
                         ".",
                     )
                 ),
-                _tabulate_matrices({"sum S": total, f"Σ = (sum S)/{count}": total / count}),
+                _tabulate_matrices({"sum S": total, f"{symbol} = (sum S)/{count}": total / count}),
             ]
     weights = {"pooling": estimator.pooling, "shrinkage": estimator.shrinkage}
     steps = [f"{name} {weight:g}" for name, weight in weights.items() if weight]
-    if scene.case != FULL or steps:
-        subject = " and ".join([*steps, scene.case.title])
+    if steps or (scene.case.shape != "full" and len(scene.features) > 1):
+        subject = " and ".join([*steps, format_case_title(scene)])
         text = f"{subject} then {'give' if steps else 'gives'} the matrices in effect."
         blocks.append(Paragraph(text[0].upper() + text[1:], "muted"))
     return blocks
 
 
+def _find_fractions(matrix: Floats) -> list[Vector] | None:
+    """Return the rows of `matrix` as fractions, if those are short and clearer than its decimals."""
+    rows = [find_vector(row) or () for row in matrix] if has_exact_forms() else []
+    return rows if all(rows) and needs_fractions(entry for row in rows for entry in row) else None
+
+
 def _tabulate_matrices(matrices: dict[str, Floats]) -> TableBlock:
-    """Return `matrices` under their formulas, and again as fractions if those are clearer."""
-    rows: list[list[Cell]] = [
-        list(map(Math, matrices)),
-        [typeset_matrix(matrix, digits=5) for matrix in matrices.values()],
+    """Return `matrices` under their formulas."""
+    cells = [
+        typeset_exact_matrix(rows) if (rows := _find_fractions(matrix)) else typeset_matrix(matrix, digits=5)
+        for matrix in matrices.values()
     ]
-    exact = [[find_vector(row) or () for row in matrix] for matrix in matrices.values()]
-    vectors = [row for matrix in exact for row in matrix]
-    if has_exact_forms() and all(vectors) and needs_fractions(entry for row in vectors for entry in row):
-        rows.append(list(map(typeset_exact_matrix, exact)))
-    return TableBlock(rows)
+    return TableBlock([list(map(Math, matrices)), cells])
 
 
-def _typeset_tuple(values: Floats) -> Math:
-    text = ", ".join(map(typeset_number, values.tolist()))
+def _typeset_tuple(values: Floats, has_fractions: bool = False) -> Math:
+    fractions = find_vector(values) if has_fractions else None
+    text = ", ".join(map(typeset_exact, fractions) if fractions else map(typeset_number, values.tolist()))
     return Math(text if len(values) == 1 else f"({text})")
 
 
@@ -165,7 +193,9 @@ def format_crossover(curve: LearningCurve) -> str:
 
 def describe_learning_curve(curve: LearningCurve, is_estimate: bool) -> list[Block]:
     """Return the mean error of each case at each size."""
-    rows: list[list[Cell]] = [["Rows per class", *(case.formula for case in CASES)]]
+    rows: list[list[Cell]] = [
+        ["Rows per class", *(METHOD_NAMES.get(case.name, case.formula) for case in CASES)]
+    ]
     for index, size in enumerate(curve.sizes):
         means = (curve.means[case.name][index] for case in CASES)
         rows.append(

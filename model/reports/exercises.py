@@ -8,9 +8,10 @@ from ..errors import InputError
 from ..formatting import format_list
 from ..limits import check_limit
 from ..progress import Progress, ignore_progress
-from .blocks import Block, Math, Paragraph, Variable, make_heading, typeset_number, typeset_probability
+from .blocks import Block, Math, Paragraph, Variable, make_heading, typeset_number
+from .notation import get_covariance_symbol
 from .operating_point import describe_operating_point
-from .performance import typeset_error, typeset_risk
+from .performance import describe_rule_error
 from .report import MAX_DETAILED_CLASSES
 from .user_text import split_paragraphs
 from .working.coefficient_digits import use_coefficient_digits
@@ -52,7 +53,7 @@ def describe_problem(scene: Scene) -> list[Block]:
         " is Gaussian with mean " if is_scalar else " are jointly Gaussian with mean ",
         Math("μ"),
         " and variance " if is_scalar else " and covariance ",
-        Math("Σ"),
+        Math(get_covariance_symbol(scene.classifier)),
         ". The prior probability of the class is ",
         Math("P"),
         ".",
@@ -95,11 +96,8 @@ def _describe_error(scene: Scene, progress: Progress) -> list[Block]:
     """Return the error of the scene's rule alone, since a key has no room for the other rules."""
     model = scene.classifier
     rate = model.error(model.rule, progress)
-    values: list[str] = [typeset_error(rate)]
-    values += [", risk ", typeset_risk(rate)] if scene.rule.has_costs else []
-    values += [", rejects ", typeset_probability(rate.reject_rate)] if model.reject_cost is not None else []
     return [
-        Paragraph(("Probability of error ", *values), "verdict"),
+        *describe_rule_error(model, rate),
         *describe_error_working(scene),
         *(describe_operating_point(model, rate, 6) if scene.rule.operating_point else []),
     ]

@@ -1,19 +1,23 @@
 """The error integrals: the true error of typed classes, or the model-implied error of fitted ones."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from ..analysis.pairs import list_pairs
 from ..analysis.performance import Performance, find_coinciding_rules
+from ..classifier import Classifier
 from ..formatting import format_list, format_number
 from ..metrics.error_rates import ErrorRate
 from ..rules.families import RULE_TITLES
 from .blocks import Block, Cell, Math, Paragraph, TableBlock, typeset_probability
 from .digits import adjust_digits
+from .notation import format_rule_title
 from .operating_point import describe_operating_point, make_integral_heading
 from .working.discriminants import tabulate_actions
 
 MAX_BRIEF_PAIRS = 66
+OPTIONAL_RULES = ("maximum-likelihood", "fisher")
+"""A panel lists these only while they are in use."""
 
 
 def _count_decimals(rate: ErrorRate) -> int:
@@ -37,18 +41,14 @@ def typeset_risk(rate: ErrorRate) -> Math:
     return Math(format_number(rate.risk, digits))
 
 
-def _format_accuracy(rate: ErrorRate, has_costs: bool) -> str:
-    if not rate.is_sampled and rate.uncertainty == 0:
-        return "Accurate to floating-point precision"
-    if not rate.is_sampled:
-        return f"Accurate to {format_number(rate.uncertainty, 1)} or better"
+def _format_standard_error(rate: ErrorRate, has_costs: bool) -> str:
     risk = f", and {format_number(rate.risk_uncertainty, 2)} for the risk" if has_costs else ""
     state = "" if rate.is_final else ", still refining"
-    return f"Standard error {format_number(rate.uncertainty, 2)}{risk}{state}"
+    return f"Estimated from random points. Standard error {format_number(rate.uncertainty, 2)}{risk}{state}."
 
 
-def _describe_rules(performance: Performance) -> list[Block]:
-    """Return a table with a row for each distinct rule, and the names of those that coincide with one."""
+def _describe_rules(performance: Performance, omitted: Collection[str]) -> list[Block]:
+    """Return a row for each distinct rule that is not `omitted`, and the rules that coincide with one."""
     model = performance.model
     columns: dict[str, Callable[[ErrorRate], Cell]] = {
         "Error": lambda rate: typeset_error(rate) if rate.is_final else f"≈ {rate.value:.3f}"
@@ -56,16 +56,18 @@ def _describe_rules(performance: Performance) -> list[Block]:
     if model.spec.has_costs:
         columns["Risk"] = typeset_risk
     rows: list[list[Cell]] = [["Rule", *columns]]
-    representatives, notes = find_coinciding_rules(model), list[Block]()
-    names = [name for name in RULE_TITLES if representatives.get(name) == name]
+    representatives, notes = find_coinciding_rules(model, tuple(omitted)), list[str]()
+    titles = {name: format_rule_title(model, name) for name in RULE_TITLES if name in representatives}
+    names = [name for name in titles if representatives[name] == name]
+    if len(names) == 1:
+        return [Paragraph(f"Here these rules are the same: {', '.join(titles.values())}.")]
     for name in names:
         rate = performance.rates.get(name)
-        rows.append([RULE_TITLES[name], *(typeset(rate) if rate else "…" for typeset in columns.values())])
-        if others := [
-            RULE_TITLES[other] for other in RULE_TITLES if representatives.get(other) == name != other
-        ]:
-            notes.append(Paragraph(f"The same as {RULE_TITLES[name]} here: {format_list(others)}.", "muted"))
-    return [TableBlock(rows, names.index(model.rule) + 1, links=tuple(names)), *notes]
+        rows.append([titles[name], *(typeset(rate) if rate else "…" for typeset in columns.values())])
+        if others := [titles[other] for other in titles if representatives[other] == name != other]:
+            notes.append(f"The same as {titles[name]} here: {format_list(others)}.")
+    table = TableBlock(rows, names.index(model.rule) + 1, links=tuple(names))
+    return [table, Paragraph(" ".join(notes), "muted")] if notes else [table]
 
 
 def _describe_bounds(performance: Performance, brief: bool) -> list[Block]:
@@ -83,7 +85,9 @@ def _describe_bounds(performance: Performance, brief: bool) -> list[Block]:
     if not rows:
         return []
     blocks: list[Block] = [
-        make_integral_heading("Bounds on each pair's Bayes error", performance.model),
+        make_integral_heading(
+            f"Bounds on {'the' if len(names) == 2 else "each pair's"} Bayes error", performance.model
+        ),
         TableBlock([["Pair", "Bhattacharyya", "Chernoff"], *rows]),
     ]
     spec = performance.model.spec
@@ -100,22 +104,16 @@ def _describe_bounds(performance: Performance, brief: bool) -> list[Block]:
     return blocks
 
 
-def describe_performance(performance: Performance, brief: bool = False) -> list[Block]:
-    """Return the integrated errors of all rules."""
-    return [*describe_rule_error(performance), *describe_comparisons(performance, brief)]
-
-
-def describe_rule_error(performance: Performance) -> list[Block]:
-    """Return the integrated error of the classifier's own rule, with its method and accuracy."""
-    model, is_estimate = performance.model, performance.model.is_estimate
-    rate, has_costs = performance.rates[model.rule], model.spec.has_costs
+def describe_rule_error(model: Classifier, rate: ErrorRate) -> list[Block]:
+    """Return the headline for `rate`, which is the integrated error of the rule of `model`."""
+    has_costs = model.spec.has_costs
     values: list[str] = [typeset_error(rate)]
     if model.reject_cost is not None:
         values += [", rejects ", typeset_probability(rate.reject_rate)]
     if has_costs:
         values += [", risk ", typeset_risk(rate)]
     criterion = f"{point.title}, " if (point := model.spec.operating_point) else ""
-    if is_estimate:
+    if model.is_estimate:
         title = Paragraph(("Model-implied error ", *values), "heading")
         basis = "if the fitted Gaussians were exact. It does not estimate the error on new rows"
     else:
@@ -123,17 +121,23 @@ def describe_rule_error(performance: Performance) -> list[Block]:
     return [
         title,
         Paragraph(f"{RULE_TITLES[model.rule]} rule, {criterion}{basis}.", "muted"),
-        Paragraph(f"Method: {rate.method}. {_format_accuracy(rate, has_costs)}.", "muted"),
+        *([Paragraph(_format_standard_error(rate, has_costs), "muted")] if rate.is_sampled else []),
     ]
 
 
-def describe_comparisons(performance: Performance, brief: bool = False) -> list[Block]:
-    """Return the table of rules, the operating point, the confusion matrix and the bounds."""
+def describe_comparisons(
+    performance: Performance, brief: bool = False, compared_rule: str | None = None
+) -> list[Block]:
+    """Return the table of rules, the operating point, the confusion matrix and the bounds.
+
+    With `brief`, the table has only those OPTIONAL_RULES that are the classifier's own or `compared_rule`.
+    """
     model = performance.model
+    omitted = [name for name in OPTIONAL_RULES if brief and name != compared_rule]
     rate, has_costs = performance.rates[model.rule], model.spec.has_costs
     blocks: list[Block] = [
         make_integral_heading("Does a simpler rule do?", model),
-        *_describe_rules(performance),
+        *_describe_rules(performance, omitted),
     ]
     if has_costs and not model.spec.operating_point:
         blocks.append(

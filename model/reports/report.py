@@ -8,8 +8,9 @@ from ..document.point_names import format_point_name
 from ..document.scene import Scene
 from ..progress import Progress, ignore_progress
 from .blocks import Block, Paragraph, make_heading
-from .estimation import describe_estimate, describe_estimation_steps
-from .performance import describe_performance, typeset_error
+from .estimation import describe_estimate, describe_estimation_steps, describe_point_errors, has_few_points
+from .operating_point import describe_operating_point
+from .performance import describe_comparisons, describe_rule_error
 from .study.case_comparison import describe_case_comparison
 from .study.data_errors import describe_class_rates, describe_data_errors
 from .study.hand_rule import describe_hand_rule
@@ -28,6 +29,9 @@ from .working.error_steps import describe_error_working
 from .working.quantities import describe_eigensystems, describe_separation
 from .working.solution import describe_solution
 
+ASSUMED_COVARIANCE_WARNING = Paragraph(
+    f"Results that need the whole covariance are omitted. {REMEDY}", "warning"
+)
 MAX_DETAILED_CLASSES = 6
 """With more classes, a report leaves `describe_details` to the window and to JSON."""
 
@@ -36,8 +40,9 @@ def describe_pair_boundaries(scene: Scene, progress: Progress = ignore_progress)
     """Return the equation of every boundary."""
     model = scene.classifier
     with use_coefficient_digits(scene):
-        blocks = [Paragraph("Boundaries", "verdict"), *describe_intervals(model), make_heading("Each pair")]
+        blocks = [Paragraph("Boundaries", "verdict"), *describe_intervals(model)]
         pairs = list_pairs(len(scene.classes))
+        blocks += [make_heading("Each pair")] if len(pairs) > 1 else []
         for index, pair in enumerate(pairs):
             progress(index / len(pairs))
             blocks += describe_boundary(model, pair)
@@ -85,6 +90,8 @@ def describe_working(scene: Scene) -> list[Block]:
 
 def describe_estimate_errors(results: Results) -> list[Block]:
     """Return the errors on the test set, on the rows of a fit, and of the estimate from a sample."""
+    if has_few_points(results.scene):
+        return describe_point_errors(results)
     return [
         *describe_held_out_rows(results),
         *(describe_data_errors(results) if results.scene.is_estimate else []),
@@ -92,23 +99,28 @@ def describe_estimate_errors(results: Results) -> list[Block]:
     ]
 
 
-def describe_errors(results: Results) -> list[Block]:
-    """Return the integrated errors, after those counted on the rows if the classes were fitted to them."""
-    return [
-        *describe_estimate_errors(results),
-        *describe_performance(results.performance),
-        *describe_error_working(results.scene),
-    ]
+def describe_errors(results: Results, *, is_full: bool = True) -> list[Block]:
+    """Return the integrated errors, after those counted on the rows if the classes were fitted to them.
+
+    Without `is_full`, the other rules, the confusion matrix and the bounds are omitted.
+    """
+    scene, model = results.scene, results.model
+    blocks = [*describe_estimate_errors(results), *describe_rule_error(model, results.own_error)]
+    if is_full:
+        blocks += describe_comparisons(results.performance)
+    elif scene.rule.operating_point:
+        blocks += describe_operating_point(model, results.own_error, 6)
+    return [*blocks, *describe_error_working(scene)] if is_full or has_few_points(scene) else blocks
 
 
 def _describe_determined_results(results: Results) -> list[Block]:
     """Return the results that follow from the posteriors, for a scene whose covariance is partly assumed."""
-    scene, rate = results.scene, results.performance.rates[results.model.rule]
+    scene = results.scene
     if results.model.rule == "euclidean":
         check_covariance_known(scene, "The Euclidean rule")
     return [
-        Paragraph(("Model-implied error ", typeset_error(rate)), "verdict"),
-        Paragraph(f"Results that need the whole covariance are omitted. {REMEDY}", "warning"),
+        *describe_rule_error(results.model, results.own_error),
+        ASSUMED_COVARIANCE_WARNING,
         *describe_hand_rule(scene),
         *(
             Paragraph(f"Point {format_point_name(scene, index)} is {result.action_name}.")
@@ -121,16 +133,18 @@ def build_scene_report(results: Results) -> list[Block]:
     """Return the parameters, boundaries, errors and worked solutions of a scene."""
     if has_assumed_covariance(results.scene):
         return _describe_determined_results(results)
-    scene, errors = results.scene, describe_errors(results)
+    scene = results.scene
+    errors = describe_errors(results, is_full=not scene.has_training_rows)
     is_exercise = len(scene.classes) <= MAX_DETAILED_CLASSES and len(scene.features) <= MAX_EXPANDED_FEATURES
-    errors += describe_analysis(results) if results.has_statistics else []
+    is_study, steps = scene.is_estimate and not has_few_points(scene), describe_estimation_steps(scene)
+    errors += describe_analysis(results) if is_study and results.has_statistics else []
     return [
-        *(errors if scene.is_estimate else []),
+        *(errors if is_study else steps if has_few_points(scene) else []),
         *describe_parameters(scene),
-        *describe_estimation_steps(scene),
+        *([] if has_few_points(scene) else steps),
         *describe_boundaries(scene, results.progress),
         *(describe_details(results.model, results.pairs) if is_exercise else []),
-        *([] if scene.is_estimate else errors),
+        *([] if is_study else errors),
         *describe_point_solutions(results),
     ]
 
@@ -150,13 +164,15 @@ def describe_row_errors(results: Results, *, is_full: bool = True) -> list[Block
 def build_fit_report(results: Results, is_full: bool = True) -> list[Block]:
     """Return the errors of a fitted scene and, if `is_full`, its analysis and parameters.
 
-    The parameters of an exercise with a handful of rows are always included.
+    The parameters of a handful of rows are always included, and those of typed points come first.
     """
-    steps = describe_estimation_steps(results.scene)
-    return [
+    scene, steps = results.scene, describe_estimation_steps(results.scene)
+    parameters = describe_parameters(scene) if is_full or steps else []
+    if has_few_points(scene) and not is_full:
+        return [*steps, *parameters, *describe_point_errors(results)]
+    blocks = [
         *describe_row_errors(results, is_full=is_full),
-        *(describe_hand_rule(results.scene) if is_full else []),
+        *(describe_hand_rule(scene) if is_full else []),
         *(describe_analysis(results) if is_full else describe_collinear_features(results)),
-        *(describe_parameters(results.scene) if is_full or steps else []),
-        *steps,
     ]
+    return [*steps, *parameters, *blocks] if has_few_points(scene) else [*blocks, *parameters, *steps]

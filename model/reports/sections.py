@@ -33,7 +33,7 @@ class Section:
 def _describe_error(results: Results) -> list[Block]:
     return [
         *describe_estimate_errors(results),
-        *describe_rule_error(results.performance),
+        *describe_rule_error(results.model, results.own_error),
         *describe_error_working(results.scene),
     ]
 

@@ -20,6 +20,7 @@ from .blocks import (
     typeset_number,
     typeset_probability,
 )
+from .notation import format_case_title, get_covariance_symbol
 from .performance import typeset_error, typeset_risk
 from .user_text import split_paragraphs
 from .working.derivation import Step, list_derivation_steps
@@ -41,7 +42,7 @@ MAX_COVARIANCE_ENTRIES = 1_000
 
 def get_slide_title(scene: Scene) -> str:
     """Return the title of `scene`, or else its case."""
-    return scene.title or f"Classes in {scene.case.title}"
+    return scene.title or f"Classes in {format_case_title(scene)}"
 
 
 def _remove_remarks(blocks: list[Block]) -> list[Block]:
@@ -80,7 +81,10 @@ def _describe_parameters(scene: Scene) -> list[Block]:
     columns: list[ClassQuantity] = [
         ("P", lambda index: typeset_number(model.priors[index], 3)),
         ("μ", lambda index: typeset_matrix(model.means[index], digits=3)),
-        ("Σ", lambda index: typeset_matrix(model.classes.covariances[index].matrix, digits=3)),
+        (
+            get_covariance_symbol(model),
+            lambda index: typeset_matrix(model.classes.covariances[index].matrix, digits=3),
+        ),
     ]
     count = 1 + (feature_count <= 2 * MAX_BRIEF_ORDER) + (feature_count <= MAX_BRIEF_ORDER)
     table, notes = tabulate_classes(model, True, *columns[:count])[0], list[Block]()

@@ -23,6 +23,8 @@ from .blocks import (
     make_heading,
     typeset_number,
 )
+from .estimation import has_few_points
+from .notation import format_case_title
 from .report import build_scene_report
 from .study.case_comparison import describe_case_comparison
 from .study.data_errors import (
@@ -167,7 +169,7 @@ def _number_items(items: Iterable[Item]) -> list[Item]:
 
 def _describe_covariances(scene: Scene) -> Iterator[Block]:
     """Yield the matrices in effect as tables with the features' names; a shared one only once."""
-    yield Paragraph(f"Covariances in {scene.case.title}", "verdict")
+    yield Paragraph(f"Covariances in {format_case_title(scene)}", "verdict")
     titles = ["all classes"] if scene.case.shared else scene.names
     for title, covariance in zip(titles, scene.covariances):
         rows: list[list[Cell]] = [
@@ -198,12 +200,12 @@ def build_write_up(results: Results, command: str | None) -> WriteUp:
         ]
     elif scene.is_estimate and scene.rows and scene.rows.origin.paths:
         items.append(Paragraph("No fit command repeats the changes made by hand. The scene file holds them."))
-    if scene.rows and results.has_statistics:
+    if scene.rows and results.has_statistics and not has_few_points(scene):
         method = get_method_name(scene) if scene.is_fitted else "discriminant analysis"
         title = scene.title or f"{method[0].upper()}{method[1:]} of {scene.rows.origin.name or 'data'}"
         return WriteUp(title, _number_items([*note, *_iterate_analysis(results, items)]))
     items = [*note, *items, _make_figure(scene, "The decision regions"), *build_scene_report(results)]
-    if len(scene.names) == 2:
+    if len(scene.names) == 2 and not scene.is_estimate:
         items.append(_make_figure(scene, "The ROC curve", plot="roc"))
     return WriteUp(scene.title or "Bayes classifier of Gaussian classes", items)
 

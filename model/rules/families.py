@@ -60,7 +60,7 @@ class RuleFamily:
 RULE_FAMILIES = frozendict(
     {
         "bayes": RuleFamily("Bayes", True, FULL, uses_priors=True),
-        "linear": RuleFamily("Linear (shared Σ)", True, get_case(True, "full"), uses_priors=True),
+        "linear": RuleFamily("Linear (LDA)", True, get_case(True, "full"), uses_priors=True),
         "mahalanobis": RuleFamily("Mahalanobis (own Σᵢ)", False, FULL),
         "euclidean": RuleFamily("Euclidean (nearest mean)", False, None),
         "naive-bayes": RuleFamily("Naive Bayes", True, get_case(False, "diagonal"), uses_priors=True),

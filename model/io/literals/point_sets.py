@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import Floats
 from ...classifier_inputs import check_class_count, generate_names
 from ...data.dataset import Dataset
-from ...data.origin import Origin
+from ...data.origin import TYPED_POINTS, Origin
 from ...data.rows import Rows, create_rows
 from ...errors import InputError, Remedy
 from ...formatting import format_count, quote_text
@@ -139,4 +139,4 @@ def parse_training_points(text: str, class_count: int | None = None) -> tuple[Ro
     values, labels = np.vstack(sets), np.repeat(np.arange(len(sets), dtype=np.uint8), list(map(len, sets)))
     check_limit(values.shape[1], MAX_FEATURES, "features")
     columns = features if len(features) == values.shape[1] else generate_names("x", values.shape[1])
-    return create_rows(Dataset(values, labels, len(sets)), columns, Origin("typed points")), tuple(names)
+    return create_rows(Dataset(values, labels, len(sets)), columns, Origin(TYPED_POINTS)), tuple(names)

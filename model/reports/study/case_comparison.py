@@ -10,16 +10,22 @@ from ...estimation.validation.cross_validation import Validation
 from ...estimation.validation.rates import count_errors
 from ...estimation.validation.row_metrics import compute_mcnemar_p_value
 from ...formatting import format_list
-from ...stats.cases import CASES, Case
+from ...stats.cases import CASES, Case, get_case
 from ..blocks import Block, Cell, Paragraph, TableBlock, make_heading, typeset_number
+from ..notation import format_case_label, format_case_title
 from .data_errors import get_validation_name
 from .statistics import SIGNIFICANCE_LEVEL, format_p_value
+
+MIN_TESTED_ROWS = 20
+"""With fewer rows, McNemar's test has almost no power."""
 
 
 def describe_case_comparison(scene: Scene, validations: Mapping[Case, Validation | None]) -> list[Block]:
     """Return the errors of each case computed so far, and which case has the least held-out risk."""
     model, name = scene.classifier, get_validation_name(scene).capitalize()
     shows_risk = scene.rule.has_costs or not has_proportional_priors(scene)
+    cases = [case for case in CASES if len(scene.features) > 1 or case.shape == "full"]
+    validations = {case: validations[case] for case in cases if case in validations}
     risks = {
         case: compute_confusion_risk(scene, validation.held_out)
         for case, validation in validations.items()
@@ -34,35 +40,39 @@ def describe_case_comparison(scene: Scene, validations: Mapping[Case, Validation
             "Training",
         ]
     ]
-    for case in CASES:
+    for case in cases:
         cells: list[Cell] = ["…", "…", "…"] if case not in validations else ["n/a", "n/a", "singular"]
         if validation := validations.get(case):
             cells[2] = f"{count_errors(validation.training):,}"
             if validation.held_out is not None:
                 cells[:2] = f"{count_errors(validation.held_out):,}", typeset_number(risks[case], 3)
-        rows.append([f"{case.number or '–'}  {case.formula}", *cells[:: 1 if shows_risk else 2]])
+        rows.append([format_case_label(scene, case), *cells[:: 1 if shows_risk else 2]])
+    own_case = scene.case if scene.case in cases else get_case(scene.case.shared, "full")
     blocks: list[Block] = [
         make_heading("Which case? Errors after a fresh fit"),
-        TableBlock(rows, CASES.index(scene.case) + 1, links=CASES),
+        TableBlock(rows, cases.index(own_case) + 1, links=tuple(cases)),
     ]
-    if risks and len(validations) == len(CASES):
-        best = [case.title for case in CASES if math.isclose(risks.get(case, math.inf), min(risks.values()))]
+    if risks and len(validations) == len(cases):
+        least_risk = min(risks.values())
+        best = [format_case_title(scene, case) for case in risks if math.isclose(risks[case], least_risk)]
         verdict = f"favours {best[0]}" if len(best) == 1 else f"ties between {format_list(best)}"
         subject = name + (
             f" {'risk' if model.spec.has_costs else 'error'}, weighted by the priors," if shows_risk else ""
         )
-        verdict = "cannot tell the cases apart" if len(best) == len(CASES) else verdict
-        caveat = " A case with n/a is not compared, and may be better." if len(risks) < len(CASES) else ""
+        verdict = "cannot tell the cases apart" if len(best) == len(cases) else verdict
+        caveat = " A case with n/a is not compared, and may be better." if len(risks) < len(cases) else ""
         blocks.append(Paragraph(f"{subject} {verdict}.{caveat}"))
-        if not has_groups(scene):  # McNemar's test needs independent rows
-            blocks += _describe_chance_differences(validations, min(risks, key=risks.__getitem__))
+        if not has_groups(scene) and len(scene.data or ()) >= MIN_TESTED_ROWS:
+            blocks += _describe_chance_differences(scene, validations, min(risks, key=risks.__getitem__))
     return blocks
 
 
-def _describe_chance_differences(validations: Mapping[Case, Validation | None], best: Case) -> list[Block]:
-    """Return which cases McNemar's test cannot tell from `best`."""
+def _describe_chance_differences(
+    scene: Scene, validations: Mapping[Case, Validation | None], best: Case
+) -> list[Block]:
+    """Return which cases McNemar's test, which needs independent rows, cannot tell from `best`."""
     results = {
-        case: item.is_correct for case in CASES if (item := validations[case]) and item.is_correct is not None
+        case: item.is_correct for case, item in validations.items() if item and item.is_correct is not None
     }
     p_values = {
         case: compute_mcnemar_p_value(results[best], result)
@@ -70,7 +80,7 @@ def _describe_chance_differences(validations: Mapping[Case, Validation | None], 
         if case != best
     }
     similar = [
-        f"{case.title}, {format_p_value(value)}"
+        f"{format_case_title(scene, case)}, {format_p_value(value)}"
         for case, value in p_values.items()
         if value > SIGNIFICANCE_LEVEL
     ]
@@ -84,11 +94,11 @@ def _describe_chance_differences(validations: Mapping[Case, Validation | None], 
                 "muted",
             )
         ]
-    others = "any other case" if len(similar) == len(CASES) - 1 else "; ".join(similar)
+    others = "any other case" if len(similar) == len(validations) - 1 else "; ".join(similar)
     return [
         Paragraph(
-            f"By McNemar's test, the error count of {best.title} differs by no more than chance from that "
-            f"of {others}.",
+            f"By McNemar's test, the error count of {format_case_title(scene, best)} differs by no more than "
+            f"chance from that of {others}.",
             "muted",
         )
     ]

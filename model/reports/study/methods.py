@@ -8,6 +8,7 @@ from ...data.rows import EXCLUDED, EXTERNAL, PAINTED_LINE
 from ...data.splits import count_shared_groups
 from ...document.fitting import get_rows, has_proportional_priors, is_selection_stale
 from ...document.scene import Scene
+from ...estimation.estimator import DIVISORS
 from ...estimation.folds import FOLD_COUNT, FOLD_SEED
 from ...estimation.procedure import list_settings
 from ...estimation.stepwise import P_TO_ENTER, P_TO_REMOVE
@@ -16,6 +17,7 @@ from ...formatting import format_count, format_list, format_number, quote_text
 from ...limits import MAX_FEATURES
 from ...rules.families import RULE_TITLES
 from ..blocks import Block, Paragraph
+from ..notation import format_case_title
 from .fit_command import format_costs
 
 EDIT_SENTENCES = frozendict(
@@ -35,7 +37,7 @@ def describe_choices(scene: Scene) -> list[Block]:
     total = f" of {len(get_rows(scene).columns):,}" if scene.fit.stepwise else ""
     phrases = {
         "features": f"{len(scene.features)}{total} features",
-        "case": scene.case.title,
+        "case": format_case_title(scene),
         "pooling": f"pooling {scene.fit.estimator.pooling:g}",
         "shrinkage": f"shrinkage {scene.fit.estimator.shrinkage:g}",
     }
@@ -132,13 +134,13 @@ def _list_fit_sentences(scene: Scene) -> list[str]:
             f"They were selected{total} stepwise by Wilks' Λ, with p ≤ {P_TO_ENTER} to enter and p > "
             f"{P_TO_REMOVE:.2f} to remove; the first enters whatever its p."
         )
-    settings = [f"divisor {estimator.divisor.replace('-', ' − ')}"]
+    settings = [f"divisor {DIVISORS[estimator.divisor]}"]
     if estimator.pooling and not scene.case.shared:
         settings.append(f"pooling {estimator.pooling:g} towards the shared matrix")
     if estimator.shrinkage:
         settings.append(f"shrinkage {estimator.shrinkage:g} towards the diagonal")
     sentences += _list_preparation_sentences(scene)
-    sentences.append(f"The covariances follow {scene.case.title}, with {' and '.join(settings)}.")
+    sentences.append(f"The covariances follow {format_case_title(scene)}, with {' and '.join(settings)}.")
     sentences.append(f"This is {get_method_name(scene)}.")
     grids = {
         "case": "all six",
@@ -207,7 +209,7 @@ def format_methods(scene: Scene) -> str:
     sentences = (
         [*_list_fit_sentences(scene), *_list_row_sentences(scene)]
         if is_fitted
-        else [f"The {len(scene.names)} Gaussian classes, in {scene.case.title}, were {origin}."]
+        else [f"The {len(scene.names)} Gaussian classes, in {format_case_title(scene)}, were {origin}."]
     )
     priors = (
         "the class proportions"

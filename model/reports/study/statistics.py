@@ -51,7 +51,8 @@ def _tabulate_functions(
 ) -> list[Block]:
     """Return `values` (m, len(names)) with a column for each canonical function."""
     prefix = "Function" if len(values) <= 3 else "Fn"
-    header = [noun, *(f"{prefix} {number}" for number in range(1, len(values) + 1))]
+    titles = [f"{prefix} {number}" for number in range(1, len(values) + 1)]
+    header = [noun, *(titles if len(values) > 1 else ["Score"])]
     return [
         make_heading(title),
         _tabulate_columns(header, names, *(map(typeset, row) for row in values.tolist())),
@@ -165,31 +166,31 @@ def _qualify_p_values(scene: Scene) -> list[Block]:
     )
 
 
-def describe_canonical_analysis(results: Results) -> list[Block]:
-    """Return the eigenvalues, Wilks' tests, coefficients, structure matrix and centroids."""
-    scene, analysis, title = (
-        results.scene,
-        results.canonical_analysis,
-        Paragraph("Canonical analysis", "verdict"),
-    )
-    if analysis is None:
-        return [
-            title,
-            Paragraph(
-                "There is none, as the shared covariance is singular without shrinkage. Use fewer features."
-            ),
-        ]
+def _describe_single_function(analysis: CanonicalAnalysis, feature: str) -> list[Block]:
+    """Return the statistics of the only canonical function, whose largest loading is that of `feature`."""
+    values = analysis.eigenvalues, analysis.correlations, analysis.wilks_lambda, analysis.chi_squared
+    cells: list[Cell] = [typeset_number(value[0]) for value in values]
+    return [
+        Paragraph(f"The discriminant function follows {feature} most closely."),
+        TableBlock(
+            [
+                ["Eigenvalue", "Correlation", "Wilks' Λ", "χ²", "df", "p"],
+                [*cells, str(analysis.df[0]), typeset_p_value(analysis.p_values[0])],
+            ]
+        ),
+    ]
+
+
+def _describe_functions(analysis: CanonicalAnalysis, feature: str) -> list[Block]:
+    """Return the statistics of several canonical functions. `feature` has the first one's largest loading."""
     numbers = [str(number) for number in range(1, len(analysis.eigenvalues) + 1)]
     shares = analysis.eigenvalues / (analysis.eigenvalues.sum() or 1)
     significant_count = int(np.cumprod(analysis.p_values <= SIGNIFICANCE_LEVEL).sum())
-    feature = quote_text(scene.features[int(np.abs(analysis.structure[0]).argmax())])
     return [
-        title,
         Paragraph(
             f"Function 1 carries {shares[0]:.1%} of the separation, and follows {feature} most closely. "
             f"Significant functions (p ≤ {SIGNIFICANCE_LEVEL}): {significant_count} of {len(numbers)}."
         ),
-        *_qualify_p_values(scene),
         _tabulate_columns(
             ["Function", "Eigenvalue", "Share", "Correlation"],
             numbers,
@@ -206,6 +207,29 @@ def describe_canonical_analysis(results: Results) -> list[Block]:
             map(str, analysis.df),
             map(typeset_p_value, analysis.p_values),
         ),
+    ]
+
+
+def describe_canonical_analysis(results: Results) -> list[Block]:
+    """Return the eigenvalues, Wilks' tests, coefficients, structure matrix and centroids."""
+    scene, analysis, title = (
+        results.scene,
+        results.canonical_analysis,
+        Paragraph("Canonical analysis", "verdict"),
+    )
+    if analysis is None:
+        return [
+            title,
+            Paragraph(
+                "There is none, as the shared covariance is singular without shrinkage. Use fewer features."
+            ),
+        ]
+    feature = quote_text(scene.features[int(np.abs(analysis.structure[0]).argmax())])
+    describe_functions = _describe_functions if len(analysis.eigenvalues) > 1 else _describe_single_function
+    return [
+        title,
+        *describe_functions(analysis, feature),
+        *_qualify_p_values(scene),
         *_tabulate_coefficients(scene.features, analysis),
         *describe_collinear_features(results),
         *_tabulate_functions("Centroids", scene.names, analysis.centroids.T, noun="Class"),

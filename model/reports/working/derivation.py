@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from ...document.scene import Scene
-from ...geometry.conics import expand_score
-from ..blocks import Block, Math, Paragraph, make_heading, typeset_matrix, typeset_number
+from ..blocks import Block, Math, Paragraph, make_heading
+from ..notation import format_case_title
 from ..user_text import split_paragraphs
 from .discriminant_terms import Discriminant, build_discriminant, define_symbols, format_discriminant
 from .discriminants import (
-    ClassQuantity,
     format_polynomial_terms,
+    list_coefficient_columns,
     tabulate_classes,
     typeset_coefficient_formulas,
 )
@@ -69,7 +69,7 @@ def _describe_case(scene: Scene, g: Discriminant) -> list[Block]:
     if not scene.rule.family.is_probabilistic:
         heading = "This rule compares distances"
     elif len(scene.features) > 1 and scene.case.shape != "full":
-        heading = f"Use {scene.case.title}"
+        heading = f"Use {format_case_title(scene)}"
         determinant = (
             rf", and $\frac12\ln|\Sigma_i| = d\ln\sigma_i$ with $d = {len(scene.features)}$" if i else ""
         )
@@ -80,7 +80,7 @@ def _describe_case(scene: Scene, g: Discriminant) -> list[Block]:
             rf"$\sum_k (x_k-\mu_{{ik}})^2/\sigma_{{{i[1:]}k}}^2$."
         )
     else:
-        heading = f"What remains in {scene.case.title}"
+        heading = f"What remains in {format_case_title(scene)}"
     return [make_heading(heading), *blocks, Paragraph(format_discriminant(scene.classifier, scene.case, g))]
 
 
@@ -118,11 +118,7 @@ def _describe_coefficients(scene: Scene, g: Discriminant) -> list[Block]:
 
 
 def _describe_values(scene: Scene, g: Discriminant) -> list[Block]:
-    columns: list[ClassQuantity] = [
-        ("W", lambda index: typeset_matrix(expand_score(g.scores, index)[0], True)),
-        ("w", lambda index: typeset_matrix(expand_score(g.scores, index)[1], True)),
-        ("w₀", lambda index: typeset_number(expand_score(g.scores, index)[2])),
-    ]
+    columns = list_coefficient_columns(g.scores, brief=True)
     return [
         make_heading("For these classes"),
         *tabulate_classes(scene.classifier, True, *columns[g.scores.covariances.is_shared :]),

@@ -12,6 +12,7 @@ from ...stats.cases import Case
 from ...stats.rounding import remove_rounding_noise, sum_terms
 from ...stats.scores import GaussianScores
 from ..blocks import SUBSCRIPT_DIGITS, Block, Math, Paragraph, typeset_number
+from ..notation import get_covariance_symbol
 
 _WEIGHT_FORMULAS = frozendict({"ln P": " + ln Pᵢ", "ln λ": " + ln λᵢ", "−t": " − tᵢ"})
 
@@ -97,8 +98,9 @@ def define_symbols(model: Classifier, g: Discriminant) -> list[Block]:
     texts: list[tuple[str, ...]] = []
     constraint = model.spec.family.constraint
     if constraint and constraint.shared and not model.classes.covariances.is_shared:
-        texts.append(("This rule gives every class the shared ", Math("Σ"), ", the average of their own."))
-    elif model.rule == "naive-bayes":
+        symbol = Math(get_covariance_symbol(model))
+        texts.append(("This rule gives every class the shared ", symbol, ", the average of their own."))
+    elif model.rule == "naive-bayes" and len(model.features) > 1:
         texts.append(("This rule drops the off-diagonal entries of each ", Math("Σᵢ"), "."))
     if "−t" in g.weight_terms:
         positive = model.names[model.spec.positive_index]

@@ -1,17 +1,20 @@
 """The classes' parameters and discriminants, and the simpler rules that the Bayes rule reduces to."""
 
 from collections.abc import Callable
+from functools import cache, partial
 
 import numpy as np
 
 from ...analysis.exact_scores import find_exact_scores
 from ...classifier import Classifier
 from ...document.scene import Scene
+from ...estimation.estimator import DIVISORS
 from ...geometry.conics import expand_score
 from ...rules.families import RULE_TITLES
 from ...stats.rounding import remove_matrix_noise, subtract_points
 from ...stats.scores import GaussianScores
 from ..blocks import (
+    MAX_BRIEF_ORDER,
     Block,
     Cell,
     Math,
@@ -21,7 +24,14 @@ from ..blocks import (
     typeset_matrix,
     typeset_number,
 )
-from ..exact_forms import has_exact_forms, is_short, needs_fractions, typeset_exact, typeset_exact_matrix
+from ..exact_forms import (
+    has_exact_forms,
+    is_short,
+    needs_fractions,
+    typeset_exact_matrix,
+    typeset_with_decimal,
+)
+from ..notation import format_case_title, get_covariance_symbol
 from .discriminant_terms import Discriminant, build_discriminant, define_symbols, format_determinant_term
 
 MAX_BRIEF_CLASSES = 12
@@ -59,21 +69,24 @@ def describe_parameters(scene: Scene) -> list[Block]:
     scales = np.array([covariance.standard_deviations for covariance in covariances])
     means = subtract_points(model.means, np.zeros_like(scales), scales)
     blocks = [
-        Paragraph(f"Classes in {scene.case.title}", "verdict"),
+        Paragraph(f"Classes in {format_case_title(scene)}", "verdict"),
         Paragraph(f"Features: {', '.join(scene.features)}."),
         *tabulate_classes(
             model,
             False,
             ("P", lambda index: typeset_number(model.priors[index], 6)),
             ("μ", lambda index: typeset_matrix(means[index], digits=mean_digits)),
-            ("Σ", lambda index: typeset_matrix(remove_matrix_noise(covariances[index].matrix), digits=6)),
+            (
+                get_covariance_symbol(model),
+                lambda index: typeset_matrix(remove_matrix_noise(covariances[index].matrix), digits=6),
+            ),
         ),
     ]
     if scene.has_training_rows:
-        pooling = f", pooling {scene.fit.estimator.pooling:g}" if scene.fit.estimator.pooling else ""
-        settings = (
-            f"divisor {scene.fit.estimator.divisor}{pooling} and shrinkage {scene.fit.estimator.shrinkage:g}"
-        )
+        estimator = scene.fit.estimator
+        weights = {"pooling": estimator.pooling, "shrinkage": estimator.shrinkage}
+        settings = f"divisor {DIVISORS[estimator.divisor]}"
+        settings += "".join(f", {name} {weight:g}" for name, weight in weights.items() if weight)
         blocks.append(Paragraph(f"Fitted with {settings}{'' if scene.is_fitted else ', then modified'}."))
     if model.spec.has_costs:
         loss = model.spec.build_loss_matrix(len(model.names))
@@ -84,29 +97,33 @@ def describe_parameters(scene: Scene) -> list[Block]:
 def format_discriminant_title(scene: Scene) -> str:
     """Return the end of a heading, which says whose discriminant g is."""
     rule = scene.classifier.rule
-    return f"in {scene.case.title}" if rule == "bayes" else f"of the {RULE_TITLES[rule]} rule"
+    return f"in {format_case_title(scene)}" if rule == "bayes" else f"of the {RULE_TITLES[rule]} rule"
 
 
-def _tabulate_exact_coefficients(model: Classifier, scores: GaussianScores) -> list[Block]:
-    """Return W, w and w₀ of each of `scores`, if they are short and their decimals are less clear."""
-    if not has_exact_forms() or len(scores) > MAX_BRIEF_CLASSES:
-        return []
-    terms = [score.polynomial for score in find_exact_scores(scores, range(len(scores))) or []]
-    fractions = [value for term in terms for row in (*term.A, term.b, (term.c.rational,)) for value in row]
-    if not all(map(is_short, fractions)) or not all(is_short(term.c) for term in terms):
-        return []
-    if not needs_fractions(fractions) and all(term.c.is_rational for term in terms):
-        return []
-    rows: list[list[Cell]] = [
-        [
-            name,
-            typeset_exact_matrix(term.A),
-            typeset_exact_matrix([[value] for value in term.b]),
-            typeset_exact(term.c),
+def list_coefficient_columns(scores: GaussianScores, brief: bool) -> list[ClassQuantity]:
+    """Return W, w and w₀ of `scores`: as fractions if all are short, and otherwise as decimals."""
+    expand = cache(partial(expand_score, scores))
+    is_exact = has_exact_forms() and len(scores) <= MAX_BRIEF_CLASSES
+    exact_scores = find_exact_scores(scores, range(len(scores))) if is_exact else None
+    terms = [score.polynomial for score in exact_scores or []]
+    has_fractions = needs_fractions(value for term in terms for row in (*term.A, term.b) for value in row)
+    has_short_constants = bool(terms) and all(is_short(term.c) for term in terms)
+
+    def typeset_constant(index: int) -> Cell:
+        exact = terms[index].c if has_short_constants else None
+        return typeset_with_decimal(exact, typeset_number(expand(index)[2]))
+
+    if has_fractions and not (brief and scores.means.shape[1] > MAX_BRIEF_ORDER):
+        return [
+            ("W", lambda index: typeset_exact_matrix(terms[index].A)),
+            ("w", lambda index: typeset_exact_matrix([[value] for value in terms[index].b])),
+            ("w₀", typeset_constant),
         ]
-        for name, term in zip(model.names, terms)
+    return [
+        ("W", lambda index: typeset_matrix(expand(index)[0], brief)),
+        ("w", lambda index: typeset_matrix(expand(index)[1], brief)),
+        ("w₀", typeset_constant),
     ]
-    return [TableBlock([["Exact", Math("W"), Math("w"), Math("w₀")], *rows])]
 
 
 def typeset_coefficient_formulas(scene: Scene, g: Discriminant) -> list[Math]:
@@ -137,33 +154,22 @@ def format_polynomial_terms(g: Discriminant) -> tuple[str, str]:
 def describe_discriminants(scene: Scene, brief: bool = False) -> list[Block]:
     """Return each class's g, expanded into W, w and w0."""
     model, g = scene.classifier, build_discriminant(scene.classifier)
-    is_shared = g.scores.covariances.is_shared
-    terms = [
-        expand_score(g.scores, index)
-        for index in range(len(g.scores))[: MAX_BRIEF_CLASSES if brief else None]
-    ]
     parts, (quadratic, linear) = typeset_coefficient_formulas(scene, g), format_polynomial_terms(g)
-    exact = _tabulate_exact_coefficients(model, g.scores)
+    columns = list_coefficient_columns(g.scores, brief)
     blocks: list[Block] = [
         make_heading(f"Discriminants {format_discriminant_title(scene)}"),
         Paragraph(Math(f"gᵢ(x) = {quadratic} + {linear}")),
         Paragraph(tuple(piece for part in parts for piece in (",  ", part))[1:], "muted"),
         *define_symbols(model, g),
     ]
-    columns: list[ClassQuantity] = [
-        ("w", lambda index: typeset_matrix(terms[index][1], brief)),
-        ("w₀", lambda index: typeset_number(terms[index][2])),
-    ]
-    if not is_shared:
-        columns.insert(0, ("W", lambda index: typeset_matrix(terms[index][0], brief)))
-        return [*blocks, *tabulate_classes(model, brief, *columns), *exact]
+    if not g.scores.covariances.is_shared:
+        return [*blocks, *tabulate_classes(model, brief, *columns)]
     remark = Math(quadratic), " cancels between classes, which leaves the linear part ", Math(linear), "."
     return [
         *blocks,
         Paragraph(remark, "muted"),
-        TableBlock([["", Math("W")], ["Every class", typeset_matrix(terms[0][0], brief)]]),
-        *tabulate_classes(model, brief, *columns),
-        *exact,
+        TableBlock([["", Math("W")], ["Every class", columns[0][1](0)]]),
+        *tabulate_classes(model, brief, *columns[1:]),
     ]
 
 
@@ -174,7 +180,8 @@ def describe_simplifications(scene: Scene) -> list[Block]:
     form = "linear" if case.shared else "quadratic"
     if not model.get_rule("bayes").has_quadric_boundaries:
         form = "neither linear nor quadratic, because these costs weigh sums of densities"
-    reasons = [] if case.shared else ["the covariances differ"]
+    is_scalar = len(model.features) == 1
+    reasons = [] if case.shared else [f"the {'variances' if is_scalar else 'covariances'} differ"]
     if policy.loss is not None:
         reasons.append(
             "the costs do not fold into the priors" if model.reject_cost is None else "it can reject"
@@ -192,9 +199,10 @@ def describe_simplifications(scene: Scene) -> list[Block]:
         )
     else:
         reduction = "It reduces to minimum Mahalanobis distance, but not to nearest mean, as Σ is not σ²I."
+    simplest = "" if is_scalar else f"The simplest case that the matrices satisfy is {case.title}. "
     blocks: list[Block] = [
         make_heading("What the classifier has become"),
-        Paragraph(f"The simplest case that the matrices satisfy is {case.title}. The Bayes rule is {form}."),
+        Paragraph(f"{simplest}The Bayes rule is {form}."),
         Paragraph(reduction),
     ]
     if model.rule != "bayes":

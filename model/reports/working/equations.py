@@ -26,6 +26,7 @@ from ..blocks import (
     TableBlock,
     Text,
     Variable,
+    get_plain_text,
     make_heading,
     typeset_matrix,
     typeset_number,
@@ -253,13 +254,6 @@ def _describe_equal_costs(model: Classifier, pair: tuple[int, int]) -> list[Bloc
     ]
 
 
-def _describe_step(label: str, exact: Expression | None, decimal: Expression) -> list[Block]:
-    """Return a step of a derivation: `exact` above `decimal`, or `decimal` alone."""
-    if exact is None:
-        return [Paragraph((label, *decimal))]
-    return [Paragraph((label, *exact)), Paragraph(("In decimals, ", *decimal), "muted")]
-
-
 def describe_derivation(model: Classifier, pair: tuple[int, int]) -> list[Block]:
     """Return the steps from gᵢ = gⱼ to the equation of the boundary between the classes `pair`."""
     g, names = build_discriminant(model), (model.names[pair[0]], model.names[pair[1]])
@@ -279,16 +273,16 @@ def describe_derivation(model: Classifier, pair: tuple[int, int]) -> list[Block]
         polynomials = exact[0].polynomial, exact[1].polynomial, exact[0].polynomial - exact[1].polynomial
         exact_forms = [typeset_exact_polynomial(item, model.features) for item in polynomials]
     for symbol, index, name, form in zip((first, second), pair, names, exact_forms):
-        polynomial, left = (
-            _typeset_polynomial(*expand_score(scores, index), x, digits + 1),
-            Math(f"{symbol} = "),
-        )
-        blocks += _describe_step(f"For {name}, ", form and (left, *form), (left, *polynomial))
-    polynomial = _typeset_polynomial(difference.A, difference.b, difference.c, x, digits + 1)
-    left, right, form = Math(f"{first} − {second} = "), Math(" = 0"), exact_forms[2]
-    blocks += _describe_step("Subtract: ", form and (left, *form, right), (left, *polynomial, right))
+        polynomial = form or _typeset_polynomial(*expand_score(scores, index), x, digits + 1)
+        blocks.append(Paragraph((f"For {name}, ", Math(f"{symbol} = "), *polynomial)))
+    polynomial = exact_forms[2] or _typeset_polynomial(
+        difference.A, difference.b, difference.c, x, digits + 1
+    )
+    blocks.append(Paragraph(("Subtract: ", Math(f"{first} − {second} = "), *polynomial, Math(" = 0"))))
     pair_scores = model.get_pair_rule().scores
     boundary, (equation, *_) = _typeset_boundary(pair_scores, pair, names, model.features)
+    if equation[-1] == " = 0" or get_plain_text(equation) == f"{get_plain_text(polynomial)} = 0":
+        return blocks  # the difference is already in its final form
     step = (
         "No solution: "
         if boundary.kind == "none"
@@ -297,7 +291,7 @@ def describe_derivation(model: Classifier, pair: tuple[int, int]) -> list[Block]
         else "Rearrange: "
     )
     form = typeset_exact_boundary(pair_scores, pair, boundary.kind, model.features)
-    return [*blocks, *_describe_step(step, form, (equation,) if isinstance(equation, str) else equation)]
+    return [*blocks, Paragraph((step, *(form or ((equation,) if isinstance(equation, str) else equation))))]
 
 
 def describe_reject_region(model: Classifier) -> list[Block]:

@@ -13,7 +13,6 @@ from ...analysis.error_terms import (
     ScalarProblem,
     WeightedArea,
     build_error_costs,
-    has_scalar_form,
     reduce_to_scalar,
 )
 from ...analysis.exact_scores import MAX_EXACT_FEATURES
@@ -212,22 +211,12 @@ def _describe_rates(model: Classifier, problem: ScalarProblem) -> list[Block]:
 
 
 def describe_error_working(scene: Scene) -> list[Block]:
-    """Return the steps to the error and the risk of the scene's rule, or the reason that there are none."""
+    """Return the steps to the error and the risk of the scene's rule, if it can be worked out by hand."""
     model = scene.classifier
-    heading = make_integral_heading("Working of the error", model)
-    if len(model.features) == 1 and len(model.names) > MAX_WORKED_CLASSES:
-        text = f"It is a sum of normal areas, which is written out for up to {MAX_WORKED_CLASSES} classes."
-        return [heading, Paragraph(text)]
-    if not has_scalar_form(model):
-        text = (
-            "The error was integrated numerically. It can be worked out by hand only for one feature, "
-            "or for two classes under a linear rule."
-        )
-        return [heading, Paragraph(text)]
-    if (problem := reduce_to_scalar(model)) is None:  # such as equal means, or costs that reward errors
-        return [heading, Paragraph("The error was integrated numerically.")]
+    if len(model.names) > MAX_WORKED_CLASSES or (problem := reduce_to_scalar(model)) is None:
+        return []
     blocks = [
-        heading,
+        make_integral_heading("Working of the error", model),
         *_describe_variable(model, problem),
         *_describe_thresholds(model, problem),
         Paragraph(

@@ -32,21 +32,21 @@ def find_solution_scores(scores: GaussianScores) -> list[ExactScore]:
     return find_exact_scores(scores, range(len(scores))) or []
 
 
-def list_exact_rows(
-    symbol: str, scores: Sequence[ExactScore], get_matrix: Callable[[ExactScore], ExactMatrix]
-) -> list[ClassQuantity]:
-    """Return a row with `get_matrix` of each of `scores`, or no row if the decimals are as clear."""
+def select_matrix_row(
+    row: ClassQuantity, scores: Sequence[ExactScore], get_matrix: Callable[[ExactScore], ExactMatrix]
+) -> ClassQuantity:
+    """Return the decimal `row`, or `get_matrix` of each of `scores` in its place if that is clearer."""
     matrices = list(map(get_matrix, scores))
-    if not needs_fractions(entry for matrix in matrices for row in matrix for entry in row):
-        return []
-    return [(f"exact {symbol}", lambda index: typeset_exact_matrix(matrices[index]))]
+    if not needs_fractions(entry for matrix in matrices for entries in matrix for entry in entries):
+        return row
+    return row[0], lambda index: typeset_exact_matrix(matrices[index])
 
 
-def list_exact_distances(symbol: str, scores: Sequence[ExactScore], x: Floats) -> list[ClassQuantity]:
-    """Return `list_exact_rows` of the squared distances of `x`."""
+def select_distance_row(row: ClassQuantity, scores: Sequence[ExactScore], x: Floats) -> ClassQuantity:
+    """Return `select_matrix_row` for the squared distances of `x`."""
     if not scores or (point := find_vector(x)) is None:
-        return []
-    return list_exact_rows(symbol, scores, lambda score: ((score.compute_squared_distance(point),),))
+        return row
+    return select_matrix_row(row, scores, lambda score: ((score.compute_squared_distance(point),),))
 
 
 def describe_exact_discriminants(scores: Sequence[ExactScore], x: Floats) -> list[Block]:

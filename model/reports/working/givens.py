@@ -10,6 +10,7 @@ from ...formatting import format_count, format_number
 from ...io.literals.number_literals import format_simplified
 from ...rules.families import RULE_TITLES
 from ..blocks import MAX_BRIEF_ORDER, Block, Cell, Math, Matrix, Paragraph, TableBlock
+from ..notation import get_covariance_symbol
 
 MAX_EXACT_LENGTH, ROUNDED_DIGITS = 12, 6
 
@@ -35,7 +36,7 @@ def _describe_classes(scene: Scene, has_parameters: bool) -> list[Block]:
         notice = f"μ and Σ of {format_count(len(scene.features), 'feature')} do not fit on this page."
         return [TableBlock(rows), Paragraph(notice, "warning")]
     has_shared_table = scene.case.shared and len(scene.features) > MAX_BRIEF_ORDER
-    rows[0] += [Math("μ")] if has_shared_table else [Math("μ"), Math("Σ")]
+    rows[0] += [Math("μ")] if has_shared_table else [Math("μ"), Math(get_covariance_symbol(model))]
     for row, mean, covariance in zip(rows[1:], model.means, scene.covariances):
         row += map(_typeset_array, [mean] if has_shared_table else [mean, covariance.matrix])
     if has_shared_table:
@@ -48,7 +49,8 @@ def _describe_classes(scene: Scene, has_parameters: bool) -> list[Block]:
 
 def describe_decision(scene: Scene, format_name: Callable[[str], str] | None = None) -> list[Block]:
     """Return the case, rule, operating point and costs. With `format_name`, the cost table is narrow."""
-    sentences = [f"Covariances: {scene.case.title}.", f"Rule: {RULE_TITLES[scene.rule.name]}."]
+    sentences = [f"Covariances: {scene.case.title}."] if len(scene.features) > 1 else []
+    sentences.append(f"Rule: {RULE_TITLES[scene.rule.name]}.")
     if scene.view.compare not in (None, scene.rule.name):
         sentences.append(f"Compared with: {RULE_TITLES[str(scene.view.compare)]}.")
     if scene.rule.operating_point:

@@ -20,6 +20,8 @@ from .discriminants import MAX_BRIEF_CLASSES
 
 def describe_eigensystems(model: Classifier, brief: bool = False) -> list[Block]:
     """Return the eigenvalues, eigenvectors and whitening matrix of each distinct covariance."""
+    if len(model.features) == 1:
+        return []
     covariances = model.classes.covariances
     blocks: list[Block] = [
         make_heading("Eigenvalues and whitening"),
@@ -64,33 +66,21 @@ def describe_separation(model: Classifier, result: PairResult, brief: bool = Fal
     ]
     if separation.d_prime is not None:
         rows.append([Math("d′"), typeset_number(separation.d_prime, 6)])
-    rows += [
-        [("Within ", Math("S_W")), typeset_matrix(separation.within_scatter, brief)],
-        [("Between ", Math("S_B")), typeset_matrix(separation.between_scatter, brief)],
-        [("Fisher's ", Math("w")), typeset_matrix(separation.fisher_direction, brief, 6)],
-        [("Fisher's ", Math("J")), typeset_number(separation.fisher_criterion, 6)],
-    ]
-    definitions = (
-        *(
-            Math("S_W = Σ₁ + Σ₂"),
-            ", ",
-            Math("S_B = (μ₂−μ₁)(μ₂−μ₁)ᵀ"),
-            ", ",
-            Math("w"),
-            " is the unit vector along ",
-        ),
-        *(
-            Math("S_W⁻¹(μ₂−μ₁)"),
-            ", and ",
-            Math("J = wᵀS_B w / wᵀS_W w"),
-            ". Books scale ",
-            Math("S_W"),
-            " differently. ",
-        ),
-        *(Math("s"), f" is the exponent of {first}."),
-    )
+    definitions: tuple[str, ...] = (Math("J = (μ₂−μ₁)²/(σ₁² + σ₂²)"), ". ")
+    if len(model.features) > 1:
+        rows += [
+            [("Within ", Math("S_W")), typeset_matrix(separation.within_scatter, brief)],
+            [("Between ", Math("S_B")), typeset_matrix(separation.between_scatter, brief)],
+            [("Fisher's ", Math("w")), typeset_matrix(separation.fisher_direction, brief, 6)],
+        ]
+        definitions = (
+            *(Math("S_W = Σ₁ + Σ₂"), ", ", Math("S_B = (μ₂−μ₁)(μ₂−μ₁)ᵀ"), ", ", Math("w")),
+            *(" is the unit vector along ", Math("S_W⁻¹(μ₂−μ₁)"), ", and ", Math("J = wᵀS_B w / wᵀS_W w")),
+            *(". Books scale ", Math("S_W"), " differently. "),
+        )
+    rows.append([("Fisher's ", Math("J")), typeset_number(separation.fisher_criterion, 6)])
     return [
         make_heading(f"Separation of {first} and {second}"),
         TableBlock(rows),
-        Paragraph(definitions, "muted"),
+        Paragraph((*definitions, Math("s"), f" is the exponent of {first}."), "muted"),
     ]

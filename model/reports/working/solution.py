@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from ...analysis.exact_scores import ExactScore
 from ...analysis.performance import find_coinciding_rules
 from ...analysis.points import PointResult, classify_points
 from ...arrays import Floats
@@ -32,6 +33,7 @@ from ..blocks import (
     typeset_number,
     typeset_probability,
 )
+from ..notation import format_rule_title, get_covariance_symbol
 from .discriminant_terms import (
     Discriminant,
     build_discriminant,
@@ -45,8 +47,8 @@ from .exact_solution import (
     describe_exact_discriminants,
     describe_exact_posteriors,
     find_solution_scores,
-    list_exact_distances,
-    list_exact_rows,
+    select_distance_row,
+    select_matrix_row,
 )
 
 MAX_BRIEF_FACTORED_ENTRIES = 100_000
@@ -147,32 +149,29 @@ def describe_solution(
     exact, rule_exact = find_solution_scores(classes.scores), find_solution_scores(g.scores)
     is_scalar = classes.feature_count == 1
     inverse, determinant = ("1/σ²", "σ²") if is_scalar else ("Σ⁻¹", "|Σ|")
+
+    def get_inverse_row(label: str, scores: GaussianScores, exact: list[ExactScore]) -> ClassQuantity:
+        def typeset_inverse(item: int) -> Cell:
+            return typeset_matrix(remove_matrix_noise(scores.covariances[item].precision), brief)
+
+        return select_matrix_row((label, typeset_inverse), exact, lambda score: score.covariance.inverse)
+
     matrix_rows: list[ClassQuantity] = [
         (Math("x−μ"), lambda item: typeset_matrix(deviations[item], brief)),
-        (Math(inverse), lambda item: typeset_matrix(remove_matrix_noise(covariances[item].precision), brief)),
-        *list_exact_rows(inverse, exact, lambda score: score.covariance.inverse),
+        get_inverse_row(Math(inverse), classes.scores, exact),
     ]
     distance_rows = [
         _typeset_row(
             Math("|x−μ|") if is_scalar else "Euclidean", np.sqrt((deviations * deviations).sum(axis=1))
         ),
         _typeset_row(Math("d = |x−μ|/σ") if is_scalar else "Mahalanobis d", np.sqrt(squared)),
-        _typeset_row(Math("d²"), squared),
-        *list_exact_distances("d²", exact, x),
+        select_distance_row(_typeset_row(Math("d²"), squared), exact, x),
     ]
     if _has_other_matrices(model, g):
-        matrices, kind = g.scores.covariances, "diagonal" if model.rule == "naive-bayes" else "shared"
-        matrix_rows.append(
-            (
-                f"{kind.capitalize()} {inverse}",
-                lambda index: typeset_matrix(remove_matrix_noise(matrices[index].precision), brief),
-            )
-        )
-        distance_rows.append(_typeset_row(f"D², {kind} Σ", rule_squared))
-        matrix_rows += list_exact_rows(
-            f"{kind} {inverse}", rule_exact, lambda score: score.covariance.inverse
-        )
-        distance_rows += list_exact_distances("D²", rule_exact, x)
+        kind = "diagonal" if model.rule == "naive-bayes" else "shared"
+        matrix_rows.append(get_inverse_row(f"{kind.capitalize()} {inverse}", g.scores, rule_exact))
+        row = _typeset_row(f"D², {kind} {get_covariance_symbol(model)}", rule_squared)
+        distance_rows.append(select_distance_row(row, rule_exact, x))
     blocks: list[Block] = [
         Paragraph(format_verdict(scene, index, brief, result), "verdict"),
         Paragraph(_format_criterion(result), "muted"),
@@ -195,8 +194,11 @@ def describe_solution(
         tabulate(
             None,
             *(matrix_rows if has_matrices else []),
-            _typeset_row(Math(determinant), covariances.log_determinants, typeset_exponential),
-            *list_exact_rows(determinant, exact, lambda score: ((score.covariance.determinant,),)),
+            select_matrix_row(
+                _typeset_row(Math(determinant), covariances.log_determinants, typeset_exponential),
+                exact,
+                lambda score: ((score.covariance.determinant,),),
+            ),
         ),
         make_heading("3. Distances"),
         tabulate(None, *distance_rows),
@@ -240,7 +242,8 @@ def _format_criterion(result: PointResult) -> str:
         if spec.family.uses_priors and _has_other_matrices(model, build_discriminant(model)):
             scores = spec.family.build_scores(model.classes).evaluate(result.x[:, None])[:, 0]
             own = np.exp(scores[result.actions[0]] - np.logaddexp.reduce(scores))
-            posterior += f" under the classes' own Σ, and {typeset_probability(own)} under this rule's"
+            posterior += f" under the classes' own {get_covariance_symbol(model)}, and "
+            posterior += f"{typeset_probability(own)} under this rule's"
     return f"{RULE_TITLES[model.rule]} rule{criterion}. {posterior}."
 
 
@@ -289,7 +292,7 @@ def _describe_decision(result: PointResult, columns: list[int], squared: Floats)
     suffix = (
         ""
         if constraint is None or constraint == FULL
-        else f" with the {'shared' if constraint.shared else 'diagonal'} Σ"
+        else f" with the {'shared' if constraint.shared else 'diagonal'} {get_covariance_symbol(model)}"
     )
     if spec.has_threshold:
         positive, negative = spec.positive_index, 1 - spec.positive_index
@@ -333,7 +336,8 @@ def _describe_decision(result: PointResult, columns: list[int], squared: Floats)
 
 
 def _format_other_decisions(result: PointResult, brief: bool) -> Iterator[str]:
-    model = result.model
+    """Yield a sentence for each distinct rule that disagrees with `result`, and one for all that agree."""
+    model, agreeing_titles = result.model, []
     # Naive Bayes factors a new matrix for each class, which would stall the window.
     is_slow = brief and len(model.names) * len(model.features) ** 2 > MAX_BRIEF_FACTORED_ENTRIES
     for name, representative in find_coinciding_rules(model, ("naive-bayes",) if is_slow else ()).items():
@@ -341,7 +345,12 @@ def _format_other_decisions(result: PointResult, brief: bool) -> Iterator[str]:
             action, *tied = model.get_rule(name).list_optimal_actions(result.x[None])[0]
             decision = "rejects it" if action == len(model.names) else f"decides {model.names[action]}"
             threshold = ", with its own threshold for this criterion," if model.spec.operating_point else ""
-            yield f"{RULE_TITLES[name]}{threshold} {decision}{' (a tie)' if tied else ''}."
+            if [action, *tied] == list(result.actions):
+                agreeing_titles.append(format_rule_title(model, name))
+            else:
+                yield f"{format_rule_title(model, name)}{threshold} {decision}{' (a tie)' if tied else ''}."
+    if agreeing_titles:
+        yield f"The same decision: {', '.join(agreeing_titles)}."
 
 
 def _describe_outlier(result: PointResult, squared: Floats) -> list[Block]:
