@@ -50,18 +50,10 @@ class PointsPanel(QWidget):
         )
         self.distances.clicked.connect(lambda is_checked: store.set_view(distances=is_checked))
         self.report_view = ReportView(store, "Worked solution", self._get_blocks)
-        controls = make_row(
-            self.distances, self.matrices_box, None, make_copy_button(self, store, "solution")
-        )
+        entry_row = make_row(self.entry, clear, make_copy_button(self, store, "solution"))
+        options = make_row(self.distances, self.matrices_box, None)
         self.setLayout(
-            make_column(
-                self.table,
-                make_row(self.entry, clear),
-                self.error_label,
-                controls,
-                self.report_view,
-                margin=6,
-            )
+            make_column(self.table, entry_row, self.error_label, options, self.report_view, margin=6)
         )
         store.subscribe(self, self._get_solution_inputs, self.report_view.refresh)
         store.subscribe(self, lambda: (store.scene.features, store.view.distances), self._update_controls)

@@ -8,7 +8,7 @@ from ..arrays import EPSILON, Floats
 from ..data.origin import TYPED_POINTS
 from ..document.scene import Scene
 from ..errors import InputError
-from ..estimation.estimator import CHECKED_REMEDIES, DIVISORS, Estimator, estimate_matrices
+from ..estimation.estimator import CHECKED_REMEDIES, Estimator, estimate_matrices
 from ..estimation.simulation.learning_curve import LearningCurve
 from ..formatting import format_count, format_number
 from ..progress import Progress, ignore_progress
@@ -105,10 +105,8 @@ def describe_estimation_steps(scene: Scene) -> list[Block]:
     divisor = "n" if estimator.divisor == "n" else "(n−1)"
     symbol = get_covariance_symbol(scene.classifier)
     product = "(x−μ)²" if len(scene.features) == 1 else "(x−μ)(x−μ)ᵀ"
-    blocks: list[Block] = [
-        make_heading(f"Estimating μ and {symbol}"),
-        Paragraph(f"The divisor is {DIVISORS[estimator.divisor]}.", "muted"),
-    ]
+    method = " by maximum likelihood" if estimator.divisor == "n" else ""
+    blocks: list[Block] = [make_heading(f"Estimating μ and {symbol}{method}")]
     for index in np.flatnonzero(moments.counts).tolist():
         points, mean = data.get_class_columns(index).T, moments.means[index]
         scales = np.abs(points).max(axis=0)

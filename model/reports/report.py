@@ -102,15 +102,16 @@ def describe_estimate_errors(results: Results) -> list[Block]:
 def describe_errors(results: Results, *, is_full: bool = True) -> list[Block]:
     """Return the integrated errors, after those counted on the rows if the classes were fitted to them.
 
-    Without `is_full`, the other rules, the confusion matrix and the bounds are omitted.
+    Without `is_full`, only the rule's own error remains, with its working for a few typed points.
     """
     scene, model = results.scene, results.model
     blocks = [*describe_estimate_errors(results), *describe_rule_error(model, results.own_error)]
+    blocks += describe_error_working(scene) if is_full or has_few_points(scene) else []
     if is_full:
-        blocks += describe_comparisons(results.performance)
-    elif scene.rule.operating_point:
+        return [*blocks, *describe_comparisons(results.performance)]
+    if scene.rule.operating_point:
         blocks += describe_operating_point(model, results.own_error, 6)
-    return [*blocks, *describe_error_working(scene)] if is_full or has_few_points(scene) else blocks
+    return blocks
 
 
 def _describe_determined_results(results: Results) -> list[Block]:

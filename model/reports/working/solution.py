@@ -350,7 +350,7 @@ def _format_other_decisions(result: PointResult, brief: bool) -> Iterator[str]:
             else:
                 yield f"{format_rule_title(model, name)}{threshold} {decision}{' (a tie)' if tied else ''}."
     if agreeing_titles:
-        yield f"The same decision: {', '.join(agreeing_titles)}."
+        yield f"Rules that agree: {', '.join(agreeing_titles)}."
 
 
 def _describe_outlier(result: PointResult, squared: Floats) -> list[Block]:

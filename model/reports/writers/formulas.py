@@ -9,11 +9,11 @@ from typing import Literal
 
 from ..blocks import SUBSCRIPT_DIGITS, Variable
 
-_SUPERSCRIPTS, _SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿⁱᵀ", "₀₁₂₃₄₅₆₇₈₉₋₊ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
+SUPERSCRIPTS, SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿⁱᵀ", "₀₁₂₃₄₅₆₇₈₉₋₊ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
 _FIRST_PLACEHOLDER = 0xF0000
 """This private-use code point stands for the first name, the next for the second, and so on."""
 _TOKEN = re.compile(
-    rf"[0-9]+(?:\.[0-9]+)?(?:e[−+-]?[0-9]+)?|[{_SUPERSCRIPTS}]+|[{_SUBSCRIPTS}]+|_[A-Za-z0-9]+"
+    rf"[0-9]+(?:\.[0-9]+)?(?:e[−+-]?[0-9]+)?|[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+|_[A-Za-z0-9]+"
     r"|[A-Za-z][a-z]{2,}|ln|\b(?:or|if|of|at)\b|\|[^\s|()]+\||‖[^‖]+‖|.[\u0302\u0304]?",
     re.DOTALL,
 )
@@ -107,10 +107,10 @@ def _parse_nodes(tokens: Iterator[str], closing: str = "") -> tuple[list[Node], 
     for token in tokens:
         if token == closing:
             return nodes, True
-        if token[0] in _SUPERSCRIPTS + _SUBSCRIPTS:
+        if token[0] in SUPERSCRIPTS + SUBSCRIPTS:
             texts = re.findall("[0-9]+|.", unicodedata.normalize("NFKC", token))
             script = tuple(Node("word", text) if text == "T" else _parse_token(text) for text in texts)
-            attach_script("^" if token[0] in _SUPERSCRIPTS else "_", script)
+            attach_script("^" if token[0] in SUPERSCRIPTS else "_", script)
         elif token[0] == "_" and len(token) > 1:
             attach_script("_", (_parse_token(token[1]) if len(token) == 2 else Node("word", token[1:]),))
         elif token in ("√", "^"):

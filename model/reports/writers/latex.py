@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from ...formatting import escape_control_characters, format_list
-from ..blocks import Block, Cell, Matrix, Paragraph, TableBlock, Variable, extract_matrices, get_plain_text
-from .formulas import BRACKETS, Node, Row, parse_formula
+from ..blocks import Block, Cell, Matrix, Paragraph, TableBlock, extract_matrices, get_plain_text
+from .formulas import BRACKETS, SUBSCRIPTS, SUPERSCRIPTS, Node, Row, join_parts, parse_formula
 
 PAGE_WIDTH = 62
 """In characters. A wider table is split into several, so that it stays on the page."""
@@ -21,7 +22,7 @@ _GREEK_NAMES = (
 _SYMBOLS = {chr(0x3B1 + index): f"\\{name} " for index, name in enumerate(_GREEK_NAMES.split())}
 _SYMBOLS |= {letter: _SYMBOLS[letter.lower()].title() for letter in "ΓΔΘΛΞΠΣΥΦΨΩ"}
 _SYMBOLS |= {greek: rf"\mathrm{{{latin}}}" for greek, latin in zip("οΑΒΕΖΗΙΚΜΝΟΡΤΧ", "oABEZHIKMNOPTX")}
-_SYMBOLS |= {"−": "-", "·": r"\,", "×": r"\times ", "±": r"\pm ", "½": r"\tfrac{1}{2}", "∞": r"\infty "}
+_SYMBOLS |= {"−": "-", "·": r"\cdot ", "×": r"\times ", "±": r"\pm ", "½": r"\tfrac{1}{2}", "∞": r"\infty "}
 _SYMBOLS |= {
     "≤": r"\le ",
     "≥": r"\ge ",
@@ -33,8 +34,6 @@ _SYMBOLS |= {
 }
 _SYMBOLS |= {"√": r"\surd ", "°": r"{}^{\circ}", "′": "{}'", "″": "{}''", "∆": r"\Delta ", "∑": r"\Sigma "}
 _SYMBOLS |= {"∂": r"\partial ", "ϕ": r"\phi ", "ϵ": r"\epsilon ", "ϑ": r"\vartheta ", "ℓ": r"\ell "}
-_SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺⁼⁽⁾ⁿⁱᵀ", [*"0123456789-+=()ni", r"{\top}"]))
-_SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉₋₊₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", "0123456789-+=()aehijklmnoprstuvx"))
 _ACCENTS_ABOVE = {
     "\u0300": ("`", "grave"),
     "\u0301": ("'", "acute"),
@@ -63,50 +62,44 @@ _ESCAPES = {c: "\\" + c for c in "&%$#_{}"} | {
     "`": r"\textasciigrave{}",
     '"': r'\texttt{"}',
 }
-_TOKEN = re.compile(
-    f".[\u0300-\u036f]+|ω[0-9]+|[{''.join(_SUPERSCRIPTS)}]+|[{''.join(_SUBSCRIPTS)}]+|--|.", re.DOTALL
-)
+_TOKEN = re.compile(f".[\u0300-\u036f]+|ω[0-9]+|[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+|--|.", re.DOTALL)
 
 
-def _format_structure(row: Row) -> str:
-    """Return `row` with commands for its fractions, roots and scripts, and its other symbols unchanged."""
+def _format_node(node: Node, names: Sequence[str]) -> str:
+    text, rows = node.text, [_format_row(row, names) for row in node.rows]
+    match node.kind:
+        case "group":
+            left, right = (_SYMBOLS.get(bracket, bracket) for bracket in (text, BRACKETS[text]))
+            return rf"\left{left}{rows[0]}\right{right}" if node.has_fraction else f"{left}{rows[0]}{right}"
+        case "fraction":
+            return (r"\dfrac" if r"\frac" in "".join(rows) else r"\frac") + "{{{}}}{{{}}}".format(*rows)
+        case "root":
+            return rf"\sqrt{{{rows[0]}}}"
+        case "script":
+            return f"{rows[0] or '{}'}{text}{{{rows[1]}}}"
+        case "name":
+            return rf"\text{{{_format_prose(names[int(text)])}}}"
+        case "function":
+            return rf"\operatorname{{{text}}}" if text == "sum" else f"\\{text} "
+        case "word":
+            return {"": "", "T": r"\top ", "or": r"\text{ or }"}.get(text, rf"\text{{{text}}}")
+        case "number" if "e" in text:
+            return r"{}\times 10^{{{}}}".format(*text.replace("−", "-").split("e"))
+    if not text.isascii():
+        return _SYMBOLS.get(text) or _compose_accents(text)
+    return text.replace("%", r"\%")
 
-    def format_node(node: Node) -> str:
-        rows = list(map(_format_structure, node.rows))
-        match node.kind:
-            case "group" if node.has_fraction:
-                return rf"\left{node.text}{rows[0]}\right{BRACKETS[node.text]}"
-            case "group":
-                return f"{node.text}{rows[0]}{BRACKETS[node.text]}"
-            case "fraction":
-                return (r"\dfrac" if r"\frac" in "".join(rows) else r"\frac") + "{{{}}}{{{}}}".format(*rows)
-            case "root":
-                return rf"\sqrt{{{rows[0]}}}"
-            case "script":
-                script = r"{\top}" if rows[1] == "T" else rows[1]
-                return f"{rows[0]}{node.text}{{{script}}}"
-        return node.text
 
-    return "".join(map(format_node, row))
+def _format_row(row: Row, names: Sequence[str]) -> str:
+    return "".join(_format_node(node, names) for node in row)
 
 
-def _format_math(formula: str) -> str:
-    if "/" in formula or "√" in formula:
-        formula = _format_structure(parse_formula(formula))
-    formula = re.sub(r"([0-9])e(−?[0-9]+)", r"\1×10^{\2}", formula)
-    formula = re.sub(r"·(?=\(?−?[0-9]|\\)", r"\\cdot ", formula)  # a space alone would join two numbers
-    formula = re.sub(r"ω([0-9]+)", r"ω_{\1}", formula)
-    for operator, table in (("^", _SUPERSCRIPTS), ("_", _SUBSCRIPTS)):
-        for run in sorted(set(re.findall(f"[{''.join(table)}]+", formula)), key=len, reverse=True):
-            formula = formula.replace(run, f"{operator}{{{''.join(table[c] for c in run)}}}")
-    formula = re.sub(
-        r"(?<![A-Za-z\\])(ln|exp)\b",
-        r"\\\1 ",
-        formula.replace("%", r"\%").replace("undefined", r"\text{undefined}"),
-    )
-    if formula.count(", ") > 3:  # TeX does not break a list of coordinates at its commas
-        formula = formula.replace(", ", r",\allowbreak ")
-    return "".join(_SYMBOLS.get(c, c) for c in formula)
+def _format_math(parts: Iterable[str]) -> str:
+    """Return the LaTeX source of the `Math` and `Variable` `parts`."""
+    formula, names = join_parts(parts)
+    source = _format_row(parse_formula(formula), names)
+    # TeX does not break a list of coordinates at its commas.
+    return source.replace(", ", r",\allowbreak ") if formula.count(", ") > 3 else source
 
 
 def _compose_accents(cluster: str) -> str:
@@ -137,32 +130,23 @@ def _format_prose(text: str) -> str:
         is_accented = any(map(unicodedata.combining, unicodedata.normalize("NFD", part)))
         if is_accented and part not in _SYMBOLS and _UNSUPPORTED_CHARACTER.search(part):
             return _compose_accents(part)
-        if part[0] in _SYMBOLS or part[0] in _SUPERSCRIPTS or part[0] in _SUBSCRIPTS:
-            return rf"\ensuremath{{{{}}{_format_math(part)}}}".replace(r"\,", r"\cdot ")
+        if part[0] in _SYMBOLS or part[0] in SUPERSCRIPTS + SUBSCRIPTS:
+            return rf"\ensuremath{{{_SYMBOLS.get(part) or _format_math([part])}}}"
         return "-{}-{}" if part == "--" else part
 
     return _TOKEN.sub(format_token, unicodedata.normalize("NFC", escape_control_characters(text)))
 
 
-def _format_variable(name: str) -> str:
-    if match := re.fullmatch(r"([A-Za-z])([0-9]*)", name):
-        return f"{match[1]}_{{{match[2]}}}" if match[2] else name
-    return rf"\text{{{_format_prose(name)}}}"
-
-
 def _format_cell(cell: Cell) -> str:
     if isinstance(cell, Matrix):
-        body = r" \\ ".join(" & ".join(map(_format_math, row)) for row in cell.rows)
+        body = r" \\ ".join(" & ".join(_format_math([entry]) for entry in row) for row in cell.rows)
         return rf"$\left[\begin{{array}}{{{'r' * len(cell.rows[0])}}} {body} \end{{array}}\right]$"
     fragments = []
     for is_math, parts in groupby(
         [cell] if isinstance(cell, str) else cell, lambda part: type(part) is not str
     ):
         if is_math:
-            formulas = (
-                _format_variable(part) if isinstance(part, Variable) else _format_math(part) for part in parts
-            )
-            fragments.append(f"${''.join(formulas)}$")
+            fragments.append(f"${_format_math(parts)}$")
         else:
             fragments += map(_format_prose, parts)
     return "".join(fragments)

@@ -23,7 +23,7 @@ from quadrica.model.io.scenes.examples import load_example
 from quadrica.model.metrics.risk_curve import compute_bayes_risks
 from quadrica.model.plots.registry import create_plot
 from quadrica.model.plotting.style import Style
-from quadrica.model.reports.performance import describe_performance
+from quadrica.model.reports.performance import describe_comparisons
 from quadrica.model.reports.working.equations import describe_derivation, describe_reject_region
 from quadrica.model.reports.working.quantities import describe_eigensystems
 from quadrica.model.reports.working.solution import describe_solution
@@ -295,7 +295,7 @@ def test_select_features_refuses_invalid_indices(indices):
 
 def format_performance(model):
     *_, performance = iterate_performance(model)
-    return " ".join(format_text(describe_performance(performance)).split())
+    return " ".join(format_text(describe_comparisons(performance)).split())
 
 
 def test_threshold_is_given_as_a_ratio_and_as_its_logarithm():
