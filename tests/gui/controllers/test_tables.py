@@ -21,7 +21,7 @@ def test_pasted_table_is_fitted_modified_and_refitted(app):
     assert "modified" in app.window.data_panel.state_label.text()
     click_button(app.window, "Refit")
     assert app.scene == fitted
-    app.select_option(app.window.data_panel.divisor, "n")
+    app.select_option(app.window.data_panel.divisor, "n (maximum likelihood)")
     assert app.scene.classifier.covariances[1].tolist() == [[1, 0], [0, 1]]
 
 

@@ -72,7 +72,7 @@ def test_case_comparison_is_recomputed_for_new_priors(app):
     report = app.window.data_panel.report
     app.read_report(report)
     app.store.apply_edit("Edit prior", lambda scene: edits.set_priors(scene, [1, 0]))
-    assert "5  own Σᵢ\t106\t0\t106" in app.read_report(report)  # every row of the second class
+    assert "5  own Σᵢ (QDA)\t106\t0\t106" in app.read_report(report)  # every row of the second class
 
 
 def test_clicking_a_rule_toggles_the_comparison_unless_it_is_the_current_rule(app):

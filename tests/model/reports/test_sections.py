@@ -7,7 +7,7 @@ from quadrica.main import main
 
 def test_only_the_named_sections_are_printed_in_their_order(capfd):
     text = run_command(capfd, "report line --sections error,boundaries")
-    assert text.index("True error") < text.index("Each pair")
+    assert text.index("True error") < text.index("Boundaries")
     assert "Confusion" not in text and "Confusion" in run_command(capfd, "report line --sections performance")
     assert "True error" not in run_command(capfd, "report line --sections solution,boundaries --latex")
     assert str(quadrica.build_report("line", sections=["error", "boundaries"])).strip() == text.strip()

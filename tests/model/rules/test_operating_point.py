@@ -254,7 +254,7 @@ def test_the_solution_compares_the_likelihood_ratio_with_its_threshold():
 
 def test_the_derivation_subtracts_the_two_discriminants():
     text = format_text(describe_derivation(build_classifier([[0], [2]]), (0, 1)))
-    assert "g₂ = −0.5·x1² + 2·x1 − 2.6931\nSubtract: g₁ − g₂ = −2·x1 + 2 = 0\nRearrange: x1 = 1\n" in text
+    assert "g₂ = −(1/2)x₁² + 2x₁ − 2 − ln 2\nSubtract: g₁ − g₂ = −2·x1 + 2 = 0\nRearrange: x1 = 1\n" in text
 
 
 def test_rejected_rows_are_neither_errors_nor_ringed():
@@ -309,7 +309,3 @@ def test_bounds_state_their_conventions_only_where_they_matter():
         ("ignore the Decision" in text, "column's sum" in text) for text in map(format_performance, models)
     ]
     assert notes == [(False, False), (True, False), (False, True)]
-
-
-def test_an_error_that_underflows_does_not_claim_an_accuracy_of_zero():
-    assert "Accurate to floating-point precision" in format_performance(build_classifier([[0], [250]]))

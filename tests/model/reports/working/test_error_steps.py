@@ -46,8 +46,8 @@ def test_fishers_numeric_threshold_has_a_working_but_no_expression():
     assert format_error_expression(scene.classifier) is None
 
 
-def test_other_errors_are_said_to_be_integrated():
-    assert "integrated numerically" in format_working(load_example("parabola"))
+def test_error_without_a_closed_form_has_no_working():
+    assert not format_working(load_example("parabola")).strip()
 
 
 @pytest.mark.parametrize(

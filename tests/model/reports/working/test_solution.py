@@ -135,7 +135,7 @@ def test_simplifications_are_described(name, words):
 
 def test_a_shared_case_drops_the_common_terms():
     text = format_text(describe_discriminants(load_example("case1")))
-    assert re.search(r"ω1 +\[1.5\] +−4.349", text)  # −13/4 − ln 3
+    assert re.search(r"ω1 +\[3/2\] +−13/4 − ln 3 = −4.349", text)
 
 
 def test_the_worked_solution_of_the_lectures_example():
@@ -169,7 +169,7 @@ def test_names_stay_text_in_latex():
     latex = format_latex(build_scene_report(Results(build_scene_with_markup_names())))
     for escaped in (r"\textless{}=50K", r"set \{a\}", r"R\&D", r"50\%\_a", r"\textless{}b\textgreater{}x"):
         assert escaped in latex
-    assert r"$x_{2} = 3.514 - 1.125\,x_{1} + 0.1875\,x_{1}^{2}$" in format_latex(
+    assert r"$x_{2} = 3.514 - 1.125x_{1} + 0.1875x_{1}^{2}$" in format_latex(
         build_scene_report(Results(load_example("parabola")))
     )
 
