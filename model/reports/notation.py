@@ -19,14 +19,16 @@ def format_case_title(scene: Scene, case: Case | None = None) -> str:
     case = case or scene.case
     if len(scene.features) == 1:
         return f"the case of {'equal' if case.shared else 'unequal'} σ²"
-    return case.title
+    return case.title if case.number else f"{METHOD_NAMES[case.name]} ({case.formula})"
 
 
 def format_case_label(scene: Scene, case: Case) -> str:
     """Return the heading of the row of `case` in a table."""
     if len(scene.features) == 1:
         return "shared σ² (LDA)" if case.shared else "own σᵢ² (QDA)"
-    label = f"{case.number or '–'}  {case.formula}"
+    if not case.number:
+        return f"–  {METHOD_NAMES[case.name]}"
+    label = f"{case.number}  {case.formula}"
     return f"{label} ({METHOD_NAMES[case.name]})" if case.name in METHOD_NAMES else label
 
 

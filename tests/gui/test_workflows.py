@@ -41,7 +41,7 @@ def test_typed_textbook_parabola_is_copied_as_latex(app):
         in app.read_report(app.window.boundaries_panel.report)
     )
     app.trigger_menu("Edit", "Copy as", "Equations as LaTeX")
-    assert r"x_{2} = 3.514 - 1.125\,x_{1} + 0.1875\,x_{1}^{2}" in QApplication.clipboard().text()
+    assert r"x_{2} = 3.514 - 1.125x_{1} + 0.1875x_{1}^{2}" in QApplication.clipboard().text()
 
 
 def test_lecture_example_can_be_entered_by_keyboard(app):

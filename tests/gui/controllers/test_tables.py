@@ -13,7 +13,8 @@ def test_pasted_table_is_fitted_modified_and_refitted(app):
     app.expect_dialogs("Fit")
     app.press_keys("Ctrl+Shift+V")
     fitted = app.scene
-    assert "Training error 11.1% (1 of 9)" in app.read_report(app.window.data_panel.report)
+    assert "Training error 11.1% (1 of 9)" in app.read_report(app.window.errors_panel.report)
+    app.read_report(app.window.data_panel.report)
     assert app.plot.axes.plot.annotations.misclassified_rows.tolist() == [8]
     QTest.mouseMove(app.plot.viewport(), app.get_position((6, 2)))
     assert app.plot.class_tool.row_note[0] == "Row 9: B"

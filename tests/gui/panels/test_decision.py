@@ -147,7 +147,7 @@ def test_a_sample_keeps_the_truth_and_r_draws_another(app, qtbot):
 def test_typed_training_points_are_fitted_and_worked_out(app):
     def type_points(dialog):
         dialog.editor.setPlainText("{(4,1),(2,4),(2,3),(3,6),(4,4)} {(9,10),(6,8),(9,5),(8,7),(10,8)}")
-        app.select_option(dialog.divisor_box, "n")
+        app.select_option(dialog.divisor_box, "n (maximum likelihood)")
         click_button(dialog, "Fit")
 
     app.expect_dialogs(type_points)

@@ -78,7 +78,7 @@ def test_the_worked_solution_with_costs_leads_to_the_printed_boundary():
     assert "x1 + x2 > 2.7773" in format_text(describe_boundaries(scene))
     constants = [
         float(text.replace("−", "-"))
-        for text in re.findall(r"\] +(−[\d.]+)", format_text(describe_discriminants(scene)))
+        for text in re.findall(r"\] .* = (−[\d.]+)", format_text(describe_discriminants(scene)))
     ]
     assert (constants[0] - constants[1]) / 2.5 == approx(2.777259, abs=3e-3)
     blocks = describe_solution(scene, 0)
