@@ -13,7 +13,8 @@ def test_pasted_table_is_fitted_modified_and_refitted(app):
     app.expect_dialogs("Fit")
     app.press_keys("Ctrl+Shift+V")
     fitted = app.scene
-    assert "Training error 11.1% (1 of 9)" in app.read_report(app.window.data_panel.report)
+    assert "Training error 11.1% (1 of 9)" in app.read_report(app.window.errors_panel.report)
+    app.read_report(app.window.data_panel.report)
     assert app.plot.axes.plot.annotations.misclassified_rows.tolist() == [8]
     QTest.mouseMove(app.plot.viewport(), app.get_position((6, 2)))
     assert app.plot.class_tool.row_note[0] == "Row 9: B"
@@ -21,7 +22,7 @@ def test_pasted_table_is_fitted_modified_and_refitted(app):
     assert "modified" in app.window.data_panel.state_label.text()
     click_button(app.window, "Refit")
     assert app.scene == fitted
-    app.select_option(app.window.data_panel.divisor, "n")
+    app.select_option(app.window.data_panel.divisor, "n (maximum likelihood)")
     assert app.scene.classifier.covariances[1].tolist() == [[1, 0], [0, 1]]
 
 
