@@ -234,7 +234,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         """Schedule a repaint. The second plot follows a drag elsewhere at a limited rate."""
         self._is_layout_stale = self._is_content_stale = True
         self._refined_axes = None
-        if self.slot == "plot" or self.is_pressed or not self.store.is_previewing:
+        if self.slot == "plot" or not (self.store.is_previewing and self.isVisible()) or self.is_pressed:
             self._request_paint()
         elif not self._throttle_timer.isActive():
             self._throttle_timer.start()
