@@ -1,24 +1,24 @@
 """The action table: every command of the menus, the toolbar and the plot's keys, one entry each."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache, partial
-from typing import Any, Literal, Protocol
+from typing import Any
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from quadrica.model.document import edits
 from quadrica.model.document.view import LAYERS
 from quadrica.model.formatting import escape_control_characters
 from quadrica.model.io.scenes.examples import EXAMPLE_GROUPS, load_example
-from quadrica.model.rules.families import RULE_TITLES
-from quadrica.model.stats.cases import CASES, Case
+from quadrica.model.plots.registry import PLOT_TYPES
+from quadrica.model.rules.families import RULE_TITLES, list_rule_names
+from quadrica.model.stats.cases import CASES, Case, get_case
 
+from .commands import SEPARATOR, CommandTarget, Entry, Menu, PlotCommand, WindowCommand
 from .controllers import editing
-from .controllers.documents import DocumentController
 from .controllers.fitting import switch_case
-from .controllers.lectures import LectureController
 from .controllers.painting import toggle_painting
 from .controllers.reports import save_solution, write_report
 from .controllers.rows import choose_columns, choose_test_set, save_results
@@ -27,8 +27,7 @@ from .controllers.variants import make_variant_deck, open_new_variant
 from .dialogs.files import get_recent_files
 from .dialogs.help import show_about, show_help
 from .dialogs.limits import edit_limits
-from .panels.classes import ClassesPanel
-from .plot.plot_panel import PLOT_TITLES, SECOND_PLOT_TITLES, SHADES, PlotPanel
+from .plot.plot_panel import PLOT_TITLES, SECOND_PLOT_TITLES
 from .plot.plot_view import PlotView
 from .plot.title_bar import edit_title
 from .plot.tools.direction import set_direction, turn_direction
@@ -40,74 +39,31 @@ from .widgets.copying import COPY_FORMATS, REPORT_PARTS, copy_report
 
 MenuRole, StandardKey = QAction.MenuRole, QKeySequence.StandardKey
 ANSWER_TAB_TITLES = ("Points", "Boundaries", "Error", "Data", "Rows")
-type ToolbarGroup = Literal["cases", "history", "output"]
+CASE_METHODS = frozendict({"shared-full": " (LDA)", "full": " (QDA)", "diagonal": " (naive Bayes)"})
+SHADE_TITLES = frozendict(regions="Flat", posterior="Posterior", density="Density")
+ZOOMABLE_PLOTS = ("regions", "surface", "space", "likelihood", "likelihood-ratio")
 
 
-class CommandTarget(Protocol):
-    """The part of the main window that commands use."""
-
-    store: Store
-    documents: DocumentController
-    lectures: LectureController
-    plot_panel: PlotPanel
-    classes_panel: ClassesPanel
-    answer_tabs: QTabWidget
-
-    def window(self) -> QWidget: ...
-    def show_tab(self, index: int) -> None: ...
-    def focus_point_entry(self) -> None: ...
-    def focus_classes(self) -> None: ...
-    def start_presentation(self) -> None: ...
+def _count_features(target: CommandTarget | PlotView) -> int:
+    return len(target.store.scene.features)
 
 
-@dataclass(frozen=True)
-class Command[T]:
-    """One command. Its functions receive a target of type T.
-
-    Attributes:
-        keys: A standard key, or shortcuts separated by spaces. A laptop may lack the function keys.
-        role: Moves the command to the application menu of macOS. Without it, Qt would guess from `text`.
-        is_checked: Makes the command checkable.
-        get_suffix: Returns words to append to `text`. The command is disabled while there are none.
-        toolbar: The group of the toolbar that shows the command, as `toolbar_text` if that is given.
-    """
-
-    text: str
-    run: Callable[[T], object]
-    keys: str | QKeySequence.StandardKey = ""
-    _: KW_ONLY
-    role: QAction.MenuRole = QAction.MenuRole.NoRole
-    tooltip: str = ""
-    is_checked: Callable[[T], bool] | None = None
-    get_suffix: Callable[[T], str] | None = None
-    toolbar: ToolbarGroup | None = None
-    toolbar_text: str = ""
+def _has_rows(window: CommandTarget) -> bool:
+    return bool(window.store.scene.rows)
 
 
-class WindowCommand(Command[CommandTarget]):
-    """Its keys work anywhere in the main window."""
+def _is_zoomable(plot: PlotView) -> bool:
+    return getattr(plot.store.view, plot.slot) in ZOOMABLE_PLOTS
 
 
-@dataclass(frozen=True, kw_only=True)
-class PlotCommand(Command[PlotView]):
-    """Its keys work while a plot has the focus, and in a presentation if `is_on_slides`."""
-
-    is_on_slides: bool = True
+def _is_plot_offered(store: Store, name: str | None) -> bool:
+    return name is None or PLOT_TYPES[name].is_applicable(store.scene)
 
 
-@dataclass(frozen=True)
-class Menu:
-    """A submenu. If `entries` is a function, it is called each time the menu opens."""
-
-    title: str
-    entries: list[Entry] | Callable[[], Iterable[Entry]]
-    _: KW_ONLY
-    is_exclusive: bool = False
-    is_enabled: Callable[[], bool] = lambda: True
-
-
-type Entry = WindowCommand | PlotCommand | Menu | None
-SEPARATOR = None
+def _is_rule_offered(store: Store, name: str | None) -> bool:
+    if name == "naive-bayes":  # with one feature it equals the Bayes rule
+        return len(store.scene.features) > 1
+    return name is None or name in list_rule_names(len(store.scene.classes))
 
 
 def _make_choice_menu(
@@ -115,12 +71,16 @@ def _make_choice_menu(
     options: Mapping[Any, str],
     get_value: Callable[[Store], object],
     set_value: Callable[[Store, Any], object],
+    is_offered: Callable[[Store, Any], bool] = lambda store, value: True,
 ) -> Menu:
+    """Return a menu of `options`. It shows the current value, and those for which `is_offered` is true."""
+
     def make_command(value: object, text: str) -> Entry:
-        return WindowCommand(
+        return PlotCommand(
             text,
-            lambda window: set_value(window.store, value),
-            is_checked=lambda window: get_value(window.store) == value,
+            lambda plot: set_value(plot.store, value),
+            is_checked=lambda plot: get_value(plot.store) == value,
+            is_applicable=lambda plot: get_value(plot.store) == value or is_offered(plot.store, value),
         )
 
     return Menu(title, [make_command(*option) for option in options.items()], is_exclusive=True)
@@ -128,25 +88,41 @@ def _make_choice_menu(
 
 def _make_case_command(key: int, case: Case) -> Entry:
     return PlotCommand(
-        f"{case.number or ''}  {case.formula}".strip(),
+        f"{key}  {case.formula}{CASE_METHODS.get(case.name, '')}",
         lambda plot: switch_case(plot, plot.store, case),
         str(key),
         tooltip=f"{case.description}. Key: {key}",
-        is_checked=lambda plot: plot.store.scene.case == case,
-        toolbar="cases",
+        is_checked=lambda plot: plot.store.scene.case == case and _count_features(plot) > 1,
+        is_applicable=lambda plot: _count_features(plot) > 1,
+    )
+
+
+def _make_variance_command(text: str, is_shared: bool) -> Entry:
+    """With one feature, the cases differ only in whether the variance is shared."""
+    return PlotCommand(
+        text,
+        lambda plot: switch_case(plot, plot.store, get_case(is_shared, "full")),
+        is_checked=lambda plot: plot.store.scene.case.shared == is_shared and _count_features(plot) == 1,
+        is_applicable=lambda plot: _count_features(plot) == 1,
     )
 
 
 def _make_layer_command(layer: str) -> Entry:
-    return WindowCommand(
+    return PlotCommand(
         layer.capitalize(),
-        lambda window: window.store.set_view(layers=window.store.view.layers ^ {layer}),
-        is_checked=lambda window: layer in window.store.view.layers,
+        lambda plot: plot.store.set_view(layers=plot.store.view.layers ^ {layer}),
+        is_checked=lambda plot: layer in plot.store.view.layers,
+        is_applicable=lambda plot: layer not in ("data", "rings") or bool(plot.store.scene.rows),
     )
 
 
 def _make_tab_command(index: int, title: str) -> Entry:
-    return WindowCommand(title, lambda window: window.show_tab(index), f"Ctrl+{index + 1}")
+    return WindowCommand(
+        f"{title} tab",
+        lambda window: window.show_tab(index),
+        f"Ctrl+{index + 1}",
+        is_applicable=lambda window: window.answer_tabs.isTabVisible(index),
+    )
 
 
 def _make_panel_command(text: str, get_panel: Callable[[CommandTarget], QWidget], key: str) -> Entry:
@@ -159,13 +135,14 @@ def _make_panel_command(text: str, get_panel: Callable[[CommandTarget], QWidget]
 
 
 def _list_copy_commands(part: str) -> list[Entry]:
-    def copy(format_name: str, window: CommandTarget) -> None:
-        copy_report(window.window(), window.store, part, format_name)
+    def make_command(format_name: str) -> Entry:
+        return WindowCommand(
+            f"{part.capitalize()} as {format_name}",
+            lambda window: copy_report(window.window(), window.store, part, format_name),
+            is_applicable=lambda window: part != "analysis" or _has_rows(window),
+        )
 
-    return [
-        *(WindowCommand(f"{part.capitalize()} as {name}", partial(copy, name)) for name in COPY_FORMATS),
-        SEPARATOR,
-    ]
+    return [*map(make_command, COPY_FORMATS), SEPARATOR]
 
 
 def _iterate_recent_file_commands() -> Iterator[Entry]:
@@ -175,14 +152,14 @@ def _iterate_recent_file_commands() -> Iterator[Entry]:
 
 
 @cache
-def _list_example_commands() -> list[Entry]:
+def _list_example_commands(group: str) -> list[Entry]:
     def make_command(name: str) -> Entry:
         scene = load_example(name)
         return WindowCommand(
             scene.title, lambda window: window.documents.open_example(name), tooltip=scene.note
         )
 
-    return [entry for names in EXAMPLE_GROUPS.values() for entry in (*map(make_command, names), SEPARATOR)]
+    return [make_command(name) for name in EXAMPLE_GROUPS[group]]
 
 
 def _get_undo_label(window: CommandTarget) -> str:
@@ -194,27 +171,145 @@ def _practise_variant(window: CommandTarget) -> None:
     window.plot_panel.plot.setFocus()  # for the key that shows the answers
 
 
+_CASE_MENU = Menu(
+    "Ca&se",
+    [
+        *(_make_case_command(*pair) for pair in enumerate(CASES, start=1)),
+        _make_variance_command("3  shared σ² (LDA)", is_shared=True),
+        _make_variance_command("5  own σᵢ² (QDA)", is_shared=False),
+    ],
+    is_exclusive=True,
+)
+_RULE_MENU = _make_choice_menu(
+    "Ru&le", RULE_TITLES, lambda store: store.scene.rule.name, editing.set_rule, _is_rule_offered
+)
+_PLOT_MENU = _make_choice_menu(
+    "Pl&ot",
+    PLOT_TITLES,
+    lambda store: store.view.plot,
+    lambda store, name: store.set_view(plot=name),
+    _is_plot_offered,
+)
+_BESIDE_MENU = _make_choice_menu(
+    "&Beside",
+    SECOND_PLOT_TITLES,
+    lambda store: store.view.beside,
+    lambda store, name: store.set_view(beside=name),
+    lambda store, name: name != store.view.plot and _is_plot_offered(store, name),
+)
+_UNDO = WindowCommand(
+    "&Undo", lambda window: window.store.undo(), StandardKey.Undo, get_suffix=_get_undo_label
+)
+_REDO = WindowCommand(
+    "&Redo",
+    lambda window: window.store.redo(),
+    "Ctrl+Shift+Z Ctrl+Y",
+    get_suffix=lambda window: window.store.history.redo_label.lower(),
+)
+_EXPORT = WindowCommand(
+    "&Export the figure…", lambda window: window.documents.export_figure(), "Ctrl+E", toolbar_text="Export…"
+)
+_RESET_VIEW = PlotCommand(
+    "&Reset the view",
+    lambda plot: plot.tool.fit_view(),
+    "F",
+    tooltip="Undo all panning, zooming and rotation. Key: F",
+    is_applicable=_is_zoomable,
+    toolbar_text="Reset view",
+)
+_ZOOM_ENTRIES: list[Entry] = [
+    _RESET_VIEW,
+    PlotCommand("Out ×8 and back", lambda plot: plot.tool.toggle_zoom_out(), "Z", is_applicable=_is_zoomable),
+    PlotCommand("In", lambda plot: plot.tool.zoom(1 / 1.5), "+ =", is_applicable=_is_zoomable),
+    PlotCommand("Out", lambda plot: plot.tool.zoom(1.5), "-", is_applicable=_is_zoomable),
+    PlotCommand(
+        "Axis &limits…",
+        lambda plot: edit_limits(plot, plot.store, plot.get_feature_limits()),
+        "L",
+        is_applicable=_is_zoomable,
+    ),
+    PlotCommand(
+        "&Equal axes (1:1)",
+        lambda plot: plot.store.set_view(equal_axes=not plot.store.view.equal_axes),
+        is_checked=lambda plot: bool(plot.store.view.equal_axes),
+        is_applicable=lambda plot: _is_zoomable(plot) and _count_features(plot) > 1,
+    ),
+]
+_DIRECTION_ENTRIES: list[Entry] = [
+    PlotCommand("Fisher's direction", lambda plot: set_direction(plot.store, "fisher"), "J"),
+    PlotCommand("Line of the means", lambda plot: set_direction(plot.store, "means"), "Shift+J"),
+    *(
+        PlotCommand(
+            text,
+            partial(lambda degrees, plot: turn_direction(plot.store, degrees), degrees),
+            key,
+            is_applicable=lambda plot: _count_features(plot) == 2,
+        )
+        for text, degrees, key in (("Turn anticlockwise", 5, "O"), ("Turn clockwise", -5, "Shift+O"))
+    ),
+]
+CONTEXT_ENTRIES: list[Entry] = [
+    Menu("&Zoom", _ZOOM_ENTRIES),
+    replace(
+        _make_choice_menu(
+            "&Shade",
+            SHADE_TITLES,
+            lambda store: store.view.shade,
+            lambda store, shade: store.set_view(shade=shade),
+            lambda store, shade: shade != "density" or len(store.scene.features) > 1,
+        ),
+        is_applicable=lambda store: any(map(store.view.shows_plot, ("regions", "surface"))),
+    ),
+    Menu("&Layers", [*map(_make_layer_command, LAYERS)]),
+    Menu("D&irection", _DIRECTION_ENTRIES, is_applicable=lambda store: store.view.shows_plot("projection")),
+    PlotCommand(
+        "Tra&nslucent densities",
+        lambda plot: toggle_translucency(plot.store),
+        is_checked=lambda plot: plot.store.view.translucent,
+        is_applicable=lambda plot: plot.store.view.shows_plot("surface"),
+    ),
+    PlotCommand(
+        "Learning curves of &all cases",
+        lambda plot: plot.store.set_view(all_cases=not plot.store.view.all_cases),
+        is_checked=lambda plot: plot.store.view.all_cases,
+        is_applicable=lambda plot: plot.store.view.shows_plot("learning-curve"),
+    ),
+    SEPARATOR,
+    _make_choice_menu(
+        "&Compare with",
+        dict([(None, "No other rule"), *RULE_TITLES.items()]),
+        lambda store: store.view.compare,
+        editing.set_comparison,
+        _is_rule_offered,
+    ),
+    PlotCommand(
+        "&Pin the boundary",
+        lambda plot: editing.toggle_pin(plot.store),
+        "P",
+        is_checked=lambda plot: bool(plot.store.scene.pinned),
+    ),
+    PlotCommand(
+        "Pla&y from the pinned scene",
+        lambda plot: plot.play_requested.emit(),
+        "G",
+        is_applicable=lambda plot: bool(plot.store.committed_scene.pinned),
+    ),
+]
+"""Those of the View menu that are also in the context menu of a plot."""
 _FILE_ENTRIES: list[Entry] = [
     WindowCommand("&New", lambda window: window.documents.open_default_scene(), StandardKey.New),
     WindowCommand("&Open a scene or table…", lambda window: window.documents.open_file(), StandardKey.Open),
-    Menu("Open &recent", _iterate_recent_file_commands, is_enabled=lambda: bool(get_recent_files())),
-    WindowCommand("&Paste a table", lambda window: window.documents.tables.paste_table(), "Ctrl+Shift+V"),
-    WindowCommand(
-        "&Type training points…",
-        lambda window: window.documents.tables.type_training_points(),
-        "Ctrl+Shift+T",
-    ),
+    Menu("Open &recent", _iterate_recent_file_commands, is_applicable=lambda _: bool(get_recent_files())),
     SEPARATOR,
     WindowCommand("&Save", lambda window: window.documents.save(), StandardKey.Save),
     WindowCommand("Save &as…", lambda window: window.documents.save(choose_path=True), "Ctrl+Shift+S"),
-    WindowCommand("Save a copy &without the rows…", lambda window: window.documents.save_without_rows()),
     WindowCommand(
-        "&Export the figure…",
-        lambda window: window.documents.export_figure(),
-        "Ctrl+E",
-        toolbar="output",
-        toolbar_text="Export…",
+        "Save a &copy without the rows…",
+        lambda window: window.documents.save_without_rows(),
+        is_applicable=_has_rows,
     ),
+    SEPARATOR,
+    _EXPORT,
     WindowCommand("Save a so&lution…", lambda window: save_solution(window.window(), window.store)),
     Menu(
         "&Write a report",
@@ -224,136 +319,59 @@ _FILE_ENTRIES: list[Entry] = [
         ],
     ),
     SEPARATOR,
-    WindowCommand("&Classify a table…", lambda window: window.documents.tables.classify()),
-    WindowCommand("Sa&mple from the classes…", lambda window: draw_new_sample(window.window(), window.store)),
-    PlotCommand("Sample again", lambda plot: draw_next_sample(plot, plot.store), "R"),
-    WindowCommand("Save the &data as CSV…", lambda window: window.documents.tables.save_data()),
-    WindowCommand(
-        "Save the results of the rows…", lambda window: save_results(window.window(), window.store)
-    ),
-    SEPARATOR,
     WindowCommand("&Quit", lambda window: window.window().close(), "Ctrl+Q", role=MenuRole.QuitRole),
 ]
-_EDIT_ENTRIES: list[Entry] = [
-    WindowCommand(
-        "&Undo",
-        lambda window: window.store.undo(),
-        StandardKey.Undo,
-        get_suffix=_get_undo_label,
-        toolbar="history",
-        toolbar_text="Undo",
-    ),
-    WindowCommand(
-        "&Redo",
-        lambda window: window.store.redo(),
-        "Ctrl+Shift+Z Ctrl+Y",
-        get_suffix=lambda window: window.store.history.redo_label.lower(),
-        toolbar="history",
-        toolbar_text="Redo",
-    ),
-    SEPARATOR,
-    WindowCommand("Copy &image", lambda window: window.documents.copy_image(), "Ctrl+Shift+C"),
-    Menu("&Copy as text or LaTeX", [entry for part in REPORT_PARTS for entry in _list_copy_commands(part)]),
-    SEPARATOR,
-    Menu("Ca&se", [_make_case_command(*pair) for pair in enumerate(CASES, start=1)], is_exclusive=True),
-    _make_choice_menu("Ru&le", RULE_TITLES, lambda store: store.scene.rule.name, editing.set_rule),
-    WindowCommand("Add a c&lass", lambda window: editing.add_class(window.store), "Ctrl+K"),
-    WindowCommand(
-        "Add a &feature", lambda window: window.store.try_edit("Add feature", edits.add_features), "Ctrl+D"
-    ),
-    WindowCommand(
-        "Remove a feature", lambda window: window.classes_panel.features.remove_feature(), "Ctrl+Shift+D"
-    ),
-    WindowCommand("&Equal priors", lambda window: window.classes_panel.set_equal_priors()),
-    Menu(
-        "R&ows",
-        [
-            PlotCommand(
-                "Paint rows",
-                lambda plot: toggle_painting(plot.store),
-                "B",
-                is_checked=lambda plot: plot.store.is_painting,
-                is_on_slides=False,
-            ),
-            WindowCommand("Columns…", lambda window: choose_columns(window.window(), window.store)),
-            WindowCommand("Test set…", lambda window: choose_test_set(window.window(), window.store)),
-        ],
-    ),
-    SEPARATOR,
-    WindowCommand("Type a test &point", lambda window: window.focus_point_entry(), "Ctrl+T"),
-    WindowCommand("Go to the classes", lambda window: window.focus_classes(), "Ctrl+L"),
-    WindowCommand("Go to the plot", lambda window: window.plot_panel.plot.setFocus(), "Ctrl+G"),
+_SELECTION_ENTRIES: list[Entry] = [
     PlotCommand("Select the next mean or point", lambda plot: editing.select_next(plot.store), "N"),
     PlotCommand("Place the selected mean", lambda plot: plot.start_placing_mean(), "M"),
     PlotCommand("Delete the selection", lambda plot: editing.delete_selected(plot.store), "Del Backspace"),
 ]
-_VIEW_ENTRIES: list[Entry] = [
-    _make_choice_menu(
-        "Pl&ot", PLOT_TITLES, lambda store: store.view.plot, lambda store, name: store.set_view(plot=name)
-    ),
-    _make_choice_menu(
-        "&Beside",
-        SECOND_PLOT_TITLES,
-        lambda store: store.view.beside,
-        lambda store, name: store.set_view(beside=name),
-    ),
-    PlotCommand("Fit", lambda plot: plot.tool.fit_view(), "F"),
-    PlotCommand("Zoom out ×8 and back", lambda plot: plot.tool.toggle_zoom_out(), "Z"),
-    PlotCommand("Zoom in one step", lambda plot: plot.tool.zoom(1 / 1.5), "+ ="),
-    PlotCommand("Zoom out one step", lambda plot: plot.tool.zoom(1.5), "-"),
-    PlotCommand("Axis limits…", lambda plot: edit_limits(plot, plot.store, plot.get_feature_limits()), "L"),
-    WindowCommand(
-        "&Equal axes (1:1)",
-        lambda window: window.plot_panel.toggle_equal_axes(),
-        is_checked=lambda window: bool(window.store.view.equal_axes),
-    ),
+_EDIT_ENTRIES: list[Entry] = [
+    _UNDO,
+    _REDO,
     SEPARATOR,
-    _make_choice_menu(
-        "&Shade", SHADES, lambda store: store.view.shade, lambda store, shade: store.set_view(shade=shade)
+    WindowCommand("Copy &image", lambda window: window.documents.copy_image(), "Ctrl+Shift+C"),
+    Menu("&Copy as text or LaTeX", [entry for part in REPORT_PARTS for entry in _list_copy_commands(part)]),
+    SEPARATOR,
+    _CASE_MENU,
+    _RULE_MENU,
+    WindowCommand("&Equal priors", lambda window: window.classes_panel.set_equal_priors()),
+    SEPARATOR,
+    WindowCommand("Type a test &point", lambda window: window.focus_point_entry(), "Ctrl+T"),
+    WindowCommand("&Add a class", lambda window: editing.add_class(window.store), "Ctrl+K"),
+    WindowCommand(
+        "Add a &feature",
+        lambda window: window.store.try_edit("Add feature", edits.add_features),
+        "Ctrl+D",
+        is_applicable=lambda window: not window.store.scene.data,
     ),
     WindowCommand(
-        "Translucent densities",
-        lambda window: toggle_translucency(window.store),
-        is_checked=lambda window: window.store.view.translucent,
+        "Re&move a feature",
+        lambda window: window.classes_panel.features.remove_feature(),
+        "Ctrl+Shift+D",
+        is_applicable=lambda window: _count_features(window) > 1,
     ),
-    Menu(
-        "&Direction of the projection",
-        [
-            PlotCommand("Fisher's direction", lambda plot: set_direction(plot.store, "fisher"), "J"),
-            PlotCommand("Line of the means", lambda plot: set_direction(plot.store, "means"), "Shift+J"),
-            PlotCommand("Turn anticlockwise", lambda plot: turn_direction(plot.store, 5), "O"),
-            PlotCommand("Turn clockwise", lambda plot: turn_direction(plot.store, -5), "Shift+O"),
-        ],
-    ),
-    Menu(
-        "&Layers",
-        [
-            *map(_make_layer_command, LAYERS),
-            SEPARATOR,
-            WindowCommand(
-                "Learning curves of all cases",
-                lambda window: window.store.set_view(all_cases=not window.store.view.all_cases),
-                is_checked=lambda window: window.store.view.all_cases,
-            ),
-        ],
-    ),
-    _make_choice_menu(
-        "&Compare with",
-        dict([(None, "No other rule"), *RULE_TITLES.items()]),
-        lambda store: store.view.compare,
-        editing.set_comparison,
-    ),
-    PlotCommand(
-        "Pin the boundary",
-        lambda plot: editing.toggle_pin(plot.store),
-        "P",
-        is_checked=lambda plot: bool(plot.store.scene.pinned),
-    ),
-    PlotCommand("Play from the pinned scene", lambda plot: plot.play_requested.emit(), "G"),
-    SEPARATOR,
+    Menu("Selectio&n", _SELECTION_ENTRIES),
+]
+_FOCUS_ENTRIES: list[Entry] = [
+    WindowCommand("Plot", lambda window: window.plot_panel.plot.setFocus(), "Ctrl+G"),
+    WindowCommand("Classes", lambda window: window.focus_classes(), "Ctrl+L"),
     *(_make_tab_command(*pair) for pair in enumerate(ANSWER_TAB_TITLES)),
-    _make_panel_command("Classes panel", lambda window: window.classes_panel, "F9 Ctrl+9"),
-    _make_panel_command("Answers panel", lambda window: window.answer_tabs, "F10 Ctrl+0"),
+]
+_VIEW_ENTRIES: list[Entry] = [
+    _PLOT_MENU,
+    _BESIDE_MENU,
+    SEPARATOR,
+    *CONTEXT_ENTRIES,
+    SEPARATOR,
+    Menu("&Go to", _FOCUS_ENTRIES),
+    Menu(
+        "Sid&e panels",
+        [
+            _make_panel_command("Classes panel", lambda window: window.classes_panel, "F9 Ctrl+9"),
+            _make_panel_command("Answers panel", lambda window: window.answer_tabs, "F10 Ctrl+0"),
+        ],
+    ),
     _make_choice_menu(
         "&Digits",
         {None: "Automatic"} | {count: str(count) for count in (2, 3, 4, 5, 6, 8, 10, 12)},
@@ -366,6 +384,53 @@ _VIEW_ENTRIES: list[Entry] = [
         lambda _: get_saved_theme(),
         lambda _, theme: select_theme(theme),
     ),
+]
+_TABLE_ENTRIES: list[Entry] = [
+    WindowCommand("&Paste a table", lambda window: window.documents.tables.paste_table(), "Ctrl+Shift+V"),
+    WindowCommand(
+        "&Type training points…",
+        lambda window: window.documents.tables.type_training_points(),
+        "Ctrl+Shift+T",
+    ),
+    WindowCommand("Sa&mple from the classes…", lambda window: draw_new_sample(window.window(), window.store)),
+    PlotCommand(
+        "Sample &again",
+        lambda plot: draw_next_sample(plot, plot.store),
+        "R",
+        is_applicable=lambda plot: plot.store.scene.has_sample,
+    ),
+    PlotCommand(
+        "Pa&int rows",
+        lambda plot: toggle_painting(plot.store),
+        "B",
+        is_checked=lambda plot: plot.store.is_painting,
+        is_on_slides=False,
+    ),
+    SEPARATOR,
+    WindowCommand(
+        "C&olumns…", lambda window: choose_columns(window.window(), window.store), is_applicable=_has_rows
+    ),
+    WindowCommand(
+        "Test &set…", lambda window: choose_test_set(window.window(), window.store), is_applicable=_has_rows
+    ),
+    SEPARATOR,
+    WindowCommand("&Classify a table…", lambda window: window.documents.tables.classify()),
+    WindowCommand(
+        "Save the &data as CSV…", lambda window: window.documents.tables.save_data(), is_applicable=_has_rows
+    ),
+    WindowCommand(
+        "Save the &results of the rows…",
+        lambda window: save_results(window.window(), window.store),
+        is_applicable=_has_rows,
+    ),
+]
+_DECK_EXPORT_ENTRIES: list[Entry] = [
+    WindowCommand("Hand-out with &answers…", lambda window: window.lectures.export_handout(has_answers=True)),
+    WindowCommand(
+        "Hand-out &without answers…", lambda window: window.lectures.export_handout(has_answers=False)
+    ),
+    WindowCommand("Exercise &sheets…", lambda window: window.lectures.export_exercises(has_answers=False)),
+    WindowCommand("Exercise &keys…", lambda window: window.lectures.export_exercises(has_answers=True)),
 ]
 _LECTURE_ENTRIES: list[Entry] = [
     WindowCommand("&Present this scene", lambda window: window.start_presentation(), "F5 Ctrl+Return"),
@@ -391,30 +456,21 @@ _LECTURE_ENTRIES: list[Entry] = [
     WindowCommand("&Open or start a deck…", lambda window: window.lectures.deck.choose_directory()),
     WindowCommand("&Copy the built-in lecture…", lambda window: window.lectures.deck.copy_lecture()),
     WindowCommand("&Add this scene to the deck", lambda window: window.lectures.deck.add_scene()),
-    WindowCommand(
-        "&Export a hand-out with answers…", lambda window: window.lectures.export_handout(has_answers=True)
-    ),
-    WindowCommand(
-        "Export a hand-out &without answers…",
-        lambda window: window.lectures.export_handout(has_answers=False),
-    ),
-    WindowCommand(
-        "Export exercise &sheets…", lambda window: window.lectures.export_exercises(has_answers=False)
-    ),
-    WindowCommand(
-        "Export exercise &keys…", lambda window: window.lectures.export_exercises(has_answers=True)
-    ),
+    Menu("&Export the deck", _DECK_EXPORT_ENTRIES),
 ]
 _HELP_ENTRIES: list[Entry] = [
     WindowCommand("Gestures and keys", lambda window: show_help(window.window(), "gestures"), "F1 Ctrl+/"),
     WindowCommand("Theory", lambda window: show_help(window.window(), "theory"), "Shift+F1"),
     WindowCommand("&About", lambda window: show_about(window.window()), role=MenuRole.AboutRole),
 ]
-ACTION_TABLE: list[Entry] = [
+ACTION_TABLE = [
     Menu("&File", _FILE_ENTRIES),
     Menu("&Edit", _EDIT_ENTRIES),
     Menu("&View", _VIEW_ENTRIES),
-    Menu("E&xamples", _list_example_commands),
+    Menu("&Table", _TABLE_ENTRIES),
+    Menu("E&xamples", [Menu(group, partial(_list_example_commands, group)) for group in EXAMPLE_GROUPS]),
     Menu("&Lecture", _LECTURE_ENTRIES),
     Menu("&Help", _HELP_ENTRIES),
 ]
+TOOLBAR_CHOICES = (_CASE_MENU, _RULE_MENU, _PLOT_MENU, _BESIDE_MENU)
+TOOLBAR_COMMANDS = (_RESET_VIEW, _UNDO, _REDO, _EXPORT)

@@ -1,25 +1,23 @@
 """The main window, which assembles the store, the controllers and the panels."""
 
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QTabWidget
+from PySide6.QtWidgets import QMainWindow, QScrollBar, QSplitter, QTabWidget
 
 from quadrica.model.document import edits
 from quadrica.model.document.scene import Scene
-from quadrica.model.rules.families import RULE_TITLES
 
-from .actions import ACTION_TABLE, ANSWER_TAB_TITLES
-from .controllers import editing
+from .actions import ANSWER_TAB_TITLES
 from .controllers.documents import DocumentController
 from .controllers.fitting import retune_after_edits
 from .controllers.lectures import LectureController
 from .controllers.recovery import RecoveryController
 from .controllers.sampling import draw_new_sample
 from .dialogs.training_points import TrainingPointsDialog
-from .menus import add_plot_shortcuts, fill_menu, make_toolbar
+from .menus import ToolBar, add_plot_shortcuts, fill_menu_bar
 from .panels.boundaries import BoundariesPanel
 from .panels.classes import ClassesPanel
 from .panels.data import DataPanel
@@ -33,7 +31,6 @@ from .plot.title_bar import edit_title
 from .store import Store
 from .tasks.runner import cancel_all_tasks
 from .theme import em_to_pixels
-from .widgets.controls import ComboBox
 from .widgets.layouts import make_column, wrap_layout
 lazy from .panels.deck_strip import DeckStrip
 lazy from .presentation import Presentation
@@ -88,13 +85,11 @@ class MainWindow(QMainWindow):
         self._central_layout = make_column(self._splitter, spacing=0)
         self.setCentralWidget(wrap_layout(self._central_layout))
         self.lectures.deck.changed.connect(self._add_deck_strip, Qt.ConnectionType.SingleShotConnection)
-        self.rule_box = ComboBox("Decision rule", RULE_TITLES.items(), partial(editing.set_rule, store))
-        self.addToolBar(make_toolbar(self, fill_menu(self.menuBar(), ACTION_TABLE, self), self.rule_box))
+        fill_menu_bar(self.menuBar(), self)
+        self.toolbar = ToolBar(self)
+        self.addToolBar(self.toolbar)
         self.resize(
             self.screen().availableSize().boundedTo(QSize(em_to_pixels(self, 130), em_to_pixels(self, 76)))
-        )
-        store.subscribe(
-            self, lambda: store.scene.rule.name, lambda: self.rule_box.set_value(store.scene.rule.name)
         )
         store.subscribe(self, self.classes_panel.minimumWidth, self._distribute_width)
         store.subscribe(
@@ -105,7 +100,7 @@ class MainWindow(QMainWindow):
         )
         self.exercise_panel = ExercisePanel(store, self.answer_tabs)
         store.subscribe(self, lambda: store.hides_answers, self._update_answer_visibility)
-        store.scene_opened.connect(self._reset_dialogs)
+        store.scene_opened.connect(self._reset_for_scene)
         retune_after_edits(self, store)
         store.post_message("" if path else scene.note)
         self.plot.setFocus()
@@ -117,7 +112,10 @@ class MainWindow(QMainWindow):
         self._central_layout.addWidget(self.deck_strip)
         self.deck_strip.follow_deck()
 
-    def _reset_dialogs(self) -> None:
+    def _reset_for_scene(self) -> None:
+        for panel in (self.classes_panel, self.plot_panel.slice_bar, self.answer_tabs):
+            for scroll_bar in panel.findChildren(QScrollBar):
+                scroll_bar.setValue(0)
         for dialog in self.findChildren(TrainingPointsDialog):
             dialog.reset_for_scene(self.store.scene)
 

@@ -200,11 +200,18 @@ class Driver:
 
     def trigger_menu(self, *path):
         """Trigger the menu item whose titles start with the texts in `path`."""
-        menu = self.window.menuBar()
+        menu, open_menus = self.window.menuBar(), []
         for text in path:
-            action = next(child for child in menu.actions() if child.text().replace("&", "").startswith(text))
+            (action, *_) = (
+                child
+                for child in menu.actions()
+                if child.isVisible() and child.text().replace("&", "").startswith(text)
+            )
             if menu := action.menu():
                 menu.aboutToShow.emit()
+                open_menus.append(menu)
+        for menu in open_menus:
+            menu.aboutToHide.emit()
         action.trigger()
         QApplication.processEvents()
 

@@ -12,17 +12,18 @@ from quadrica.model.document.scene import ClassSpec, resolve_prior_weights
 from quadrica.model.formatting import format_number
 from quadrica.model.plotting.artists import Markers
 from quadrica.model.reports.blocks import typeset_exponential
+from quadrica.model.stats.covariance import Covariance
 
 from ..controllers import editing
 from ..dialogs.matrix import edit_matrix
 from ..rendering.painter import paint_artists
 from ..store import Store
 from ..theme import Role, em_to_pixels, scale_font
-from ..widgets.buffered_table import MIN_CELL_EMS, BufferedTable, make_problem_label
+from ..widgets.buffered_table import make_offer_button, make_problem_label
 from ..widgets.controls import ShortcutFilter, Slider, make_button, make_label
-from ..widgets.covariance_table import CovarianceTable
-from ..widgets.edit_buffer import EditBuffer
+from ..widgets.covariance_table import MAX_CARD_ORDER, CovarianceTable
 from ..widgets.layouts import make_column, make_row
+from ..widgets.mean_table import MeanTable
 from ..widgets.prior_cell import PriorBuffer, PriorCell
 
 TOP = Qt.AlignmentFlag.AlignTop
@@ -47,6 +48,17 @@ class Card(QWidget):
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.75, 0.75, -0.75, -0.75), 6, 6)
 
 
+def _format_summary(covariance: Covariance) -> str:
+    deviations = [format_number(value, 3) for value in covariance.standard_deviations]
+    if len(deviations) == 1:
+        return f"σ={deviations[0]}"
+    determinant = f"|Σ|={typeset_exponential(covariance.log_determinant)}"
+    if len(deviations) > 2:
+        return determinant
+    correlation = format_number(covariance.correlation[0, 1], 3)
+    return f"σ₁={deviations[0]}   σ₂={deviations[1]}   ρ={correlation}   {determinant}"
+
+
 class CovarianceBlock:
     """The covariance table of class `index`, a label with σ1, σ2, ρ and |Σ|, and a button for a large Σ."""
 
@@ -57,30 +69,27 @@ class CovarianceBlock:
         self.matrix_button = make_button(
             "Σ…", lambda: edit_matrix(self.table, store, index), "Show and edit the whole covariance matrix"
         )
+        self.offer_button = make_offer_button(self.table)
         self.summary.setFont(scale_font(self.summary.font(), 0.9))
         self.table.edit_buffer.changed.connect(self._update_summary)
+
+    @property
+    def tab_order(self) -> list[QWidget]:
+        return [self.table, self.offer_button, self.matrix_button]
 
     def _update_summary(self) -> None:
         scene = self.store.scene
         if self.class_index >= len(scene.classes):
             return
-        if self.table.isHidden():
-            self.matrix_button.hide()
-            return
-        self.table.horizontalHeader().setVisible(len(scene.features) > 3)
-        self.matrix_button.setVisible(self.table.shows_variances)
-        self.table.refresh()
-        covariance = scene.covariances[self.class_index]
-        statistics = {
-            f"σ{'₁₂'[j]}": value
-            for j, value in enumerate(covariance.standard_deviations)
-            if len(scene.features) <= 2
-        }
-        if len(scene.features) == 2:
-            statistics["ρ"] = covariance.correlation[0, 1]
-        texts = [f"{name}={format_number(value, 3)}" for name, value in statistics.items()]
-        texts.append(f"|Σ|={typeset_exponential(covariance.log_determinant)}")
-        self.summary.setText("–" if self.table.edit_buffer.problem else "   ".join(texts))
+        is_shown, is_large = not self.table.isHidden(), self.table.shows_variances
+        self.matrix_button.setVisible(is_shown and is_large)
+        self.summary.setVisible(is_shown and not is_large)
+        if is_shown:
+            self.table.horizontalHeader().setVisible(is_large)
+            self.table.refresh()
+        if is_shown and not is_large:
+            covariance = scene.covariances[self.class_index]
+            self.summary.setText("–" if self.table.edit_buffer.problem else _format_summary(covariance))
 
 
 class ClassCard(Card):
@@ -104,14 +113,8 @@ class ClassCard(Card):
         self.slider.valueChanged.connect(self._preview_prior)
         self.slider.sliderReleased.connect(store.commit_preview)
         self.effective_prior_label = make_label(role=Role.PlaceholderText)
-        mean = EditBuffer(
-            store,
-            "Edit mean",
-            lambda scene: [spec.mean for spec in scene.classes[index : index + 1]],
-            lambda scene: np.array(scene.classes[min(index, len(scene.classes) - 1)].mean)[:, None],
-            lambda scene, values: edits.set_mean(scene, index, values),
-        )
-        self.mean = BufferedTable(mean, "Mean", lambda: store.scene.features, "μ")
+        self.mean = MeanTable(store, index)
+        self.mean_offer_button = make_offer_button(self.mean)
         self.covariance = CovarianceBlock(store, index)
         self.mean_label, self.covariance_label = make_label("μ"), make_label("Σ")
         prior_label = make_label("P")
@@ -125,19 +128,18 @@ class ClassCard(Card):
         bars = self.mean.verticalScrollBar(), self.covariance.table.verticalScrollBar()
         bars[0].valueChanged.connect(bars[1].setValue)
         bars[1].valueChanged.connect(bars[0].setValue)
-        self._prior_row = make_row(
-            prior_label, self.prior, self.slider, self.effective_prior_label, spacing=5
-        )
-        self._prior_row.addWidget(self.covariance.matrix_button)
-        self._prior_row.setStretchFactor(self.slider, 1)
-        self._summary_row = make_row(self.covariance.summary)
+        prior_row = make_row(prior_label, self.prior, self.slider, self.effective_prior_label, spacing=5)
+        prior_row.addWidget(self.covariance.matrix_button)
+        prior_row.setStretchFactor(self.slider, 1)
         self.setLayout(
             make_column(
                 make_row(self.colour_button, self.name, self.remove_button, spacing=0),
-                self._prior_row,
+                prior_row,
                 tables,
-                self._summary_row,
-                make_problem_label(mean, self.covariance.table.edit_buffer),
+                self.covariance.summary,
+                make_problem_label(self.mean.edit_buffer, self.covariance.table.edit_buffer),
+                self.mean_offer_button,
+                self.covariance.offer_button,
                 margin=7,
                 spacing=4,
             )
@@ -156,7 +158,7 @@ class ClassCard(Card):
     def tab_order(self) -> list[QWidget]:
         """The focusable widgets, in the order that Tab visits them."""
         header = [self.colour_button, self.name, self.prior, self.slider]
-        return [*header, self.mean, self.covariance.table, self.covariance.matrix_button]
+        return [*header, self.mean, self.mean_offer_button, *self.covariance.tab_order]
 
     def _subscribe_to_class(
         self, selector: Callable[[ClassSpec], object], update: Callable[[ClassSpec], None]
@@ -204,7 +206,8 @@ class ClassCard(Card):
 
     def _update_tables(self) -> None:
         size, shared = len(self.store.scene.features), self.store.scene.case.shared
-        has_headers, policy = size > 3, Qt.ScrollBarPolicy
+        has_headers, policy = size > MAX_CARD_ORDER, Qt.ScrollBarPolicy
+        self.covariance_label.setText("σ²" if size == 1 else "Σ")
         self.mean_label.setVisible(not has_headers)
         self.covariance_label.setVisible(not has_headers and not shared)
         self.mean.verticalHeader().setVisible(has_headers)
@@ -213,12 +216,6 @@ class ClassCard(Card):
             policy.ScrollBarAsNeeded if shared else policy.ScrollBarAlwaysOff
         )
         self.covariance.table.setVisible(not shared)
-        # Beside the prior, the determinant saves a line where height is scarce.
-        self.covariance.summary.setWordWrap(not has_headers)
-        row, index = (self._prior_row, 4) if has_headers else (self._summary_row, 0)
-        if row.indexOf(self.covariance.summary) < 0:
-            row.insertWidget(index, self.covariance.summary)
-        self.covariance.summary.setVisible(not shared)
         self.covariance.table.edit_buffer.changed.emit()
         self.set_max_width(self._max_width)
 
@@ -228,8 +225,7 @@ class ClassCard(Card):
         if self.store.scene.case.shared:
             self.mean.set_max_width(max_width - em_to_pixels(self, 3))
         elif has_headers:
-            matrix_ems = 6.8 if self.covariance.table.shows_variances else 4 * MIN_CELL_EMS + 0.2
-            self.mean.set_max_width(max_width - em_to_pixels(self, matrix_ems + 1.7))
+            self.mean.set_max_width(max_width - em_to_pixels(self, 8.5))
         else:
             self.mean.set_max_width(max_width // 3)
         self.covariance.table.set_max_width(

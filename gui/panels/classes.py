@@ -13,7 +13,7 @@ from quadrica.model.document import fitting as fitted
 from ..controllers import editing
 from ..store import Store
 from ..theme import Role, em_to_pixels, scale_font
-from ..widgets.buffered_table import MIN_CELL_EMS, make_problem_label
+from ..widgets.buffered_table import make_problem_label
 from ..widgets.controls import CollapsibleSection, make_button, make_label
 from ..widgets.covariance_table import MAX_CARD_ORDER
 from ..widgets.layouts import make_column, make_row, wrap_layout
@@ -41,13 +41,14 @@ class ClassesPanel(QWidget):
         )
         self.shared, self._shared_card = CovarianceBlock(store, 0), Card()
         self.shared.table.setAccessibleName("Shared covariance")
-        title = make_label("Σ, shared by all classes")
+        self._shared_title = title = make_label()
         title.setFont(scale_font(title.font(), bold=True))
         parts = (
             make_row(title, None, self.shared.matrix_button),
             self.shared.table,
             self.shared.summary,
             make_problem_label(self.shared.table.edit_buffer),
+            self.shared.offer_button,
         )
         self._shared_card.setLayout(make_column(*parts, margin=8, spacing=4))
         self._card_layout = make_column()
@@ -96,7 +97,7 @@ class ClassesPanel(QWidget):
             lambda: bool(store.scene.data),
             lambda: self._data_priors_button.setVisible(bool(store.scene.data)),
         )
-        store.scene_opened.connect(self._reset_decision_section)
+        store.scene_opened.connect(self._reset_sections)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._select_focused_class)
@@ -104,7 +105,8 @@ class ClassesPanel(QWidget):
     def _has_decision_settings(self) -> bool:
         return self.store.scene.rule.has_costs or bool(self.store.scene.rule.operating_point)
 
-    def _reset_decision_section(self) -> None:
+    def _reset_sections(self) -> None:
+        self.features_section.set_expanded(False)
         self.decision_section.set_expanded(self._has_decision_settings())
 
     def set_equal_priors(self) -> None:
@@ -125,8 +127,7 @@ class ClassesPanel(QWidget):
             card.setVisible(index < count)
         fields = [field for card in self.cards for field in card.tab_order]
         trailing_widgets = (
-            self.shared.table,
-            self.shared.matrix_button,
+            *self.shared.tab_order,
             self._add_button,
             self._equal_priors_button,
             self._data_priors_button,
@@ -151,7 +152,8 @@ class ClassesPanel(QWidget):
     def _update_shared_covariance(self) -> None:
         scene = self.store.scene
         self._shared_card.setVisible(scene.case.shared)
-        self.shared.table.verticalHeader().setVisible(len(scene.features) > 3)
+        self._shared_title.setText(f"{'σ²' if len(scene.features) == 1 else 'Σ'}, shared by all classes")
+        self.shared.table.verticalHeader().setVisible(len(scene.features) > MAX_CARD_ORDER)
         self.shared.table.edit_buffer.changed.emit()
         self.setMinimumWidth(self._compute_min_width())
         self.features_section.heading.setText(f"Features ({len(scene.features)})")
@@ -159,11 +161,10 @@ class ClassesPanel(QWidget):
     def _compute_min_width(self) -> int:
         """Return the width at which a card shows the features' names whole, within a limit."""
         features, narrow_width = self.store.scene.features, em_to_pixels(self, 25.6)
-        if len(features) <= 3:
+        if len(features) <= MAX_CARD_ORDER:
             return narrow_width
         name_width = max(map(self.fontMetrics().horizontalAdvance, features))
-        other_ems = 5 * MIN_CELL_EMS + 5.6 if len(features) <= MAX_CARD_ORDER else 17.5
-        return min(max(name_width + em_to_pixels(self, other_ems), narrow_width), em_to_pixels(self, 37.5))
+        return min(max(name_width + em_to_pixels(self, 17.5), narrow_width), em_to_pixels(self, 37.5))
 
     def _scroll_to_selected_class(self) -> None:
         index, focused = self.store.selected_class, QApplication.focusWidget()

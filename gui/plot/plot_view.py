@@ -29,6 +29,8 @@ class PlotView(Canvas):
     pointer_moved = Signal(str)
     """A description of what is under the pointer."""
     copy_requested = Signal()
+    context_menu_created = Signal(QMenu)
+    """A receiver may append to the menu."""
 
     def __init__(self, store: Store, slot: PlotSlot = "plot") -> None:
         super().__init__(store, slot)
@@ -142,7 +144,10 @@ class PlotView(Canvas):
         menu = QMenu(self)
         self._find_tool(position).fill_context_menu(menu, position)
         menu.addSeparator()
-        menu.addAction("Copy image", self.copy_requested.emit)
+        self.context_menu_created.emit(menu)
+        if not self.is_slide:
+            menu.addSeparator()
+            menu.addAction("Copy image", self.copy_requested.emit)
         return menu
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

@@ -19,6 +19,7 @@ from ..widgets.controls import ComboBox, Slider, make_button, make_label
 from ..widgets.layouts import make_column, make_row, wrap_layout
 
 VISIBLE_ROW_COUNT, SLIDER_STEP_COUNT = 3, 400
+PLANE_PLOTS = ("regions", "surface")
 PROJECTIONS = {"slice": "Slice", "marginal": "Marginal", "fisher": "Fisher plane"}
 
 
@@ -105,12 +106,14 @@ class SliceBar(QWidget):
             "Leave the point", self._deselect_point, "Deselect the point, and move only the slice"
         )
         sliders = make_row(make_column(*self.coordinates, spacing=2), self.scroll_bar)
-        self.slice_controls = wrap_layout(
-            make_column(sliders, make_row(self.hint, self.detach_button), spacing=2)
+        self._point_controls = wrap_layout(make_row(self.hint, self.detach_button))
+        self.slice_controls = wrap_layout(make_column(sliders, self._point_controls, spacing=2))
+        self._axis_controls = wrap_layout(
+            make_row(make_label("Across"), self.axes[0], make_label("Up"), self.axes[1])
         )
-        choices = make_row(
-            self.projection, make_label("Across"), self.axes[0], make_label("Up"), self.axes[1]
-        )
+        choices = make_row(self.projection, self._axis_controls)
+        choices.setStretch(1, 1)
+        choices.addStretch()
         self.setLayout(make_column(choices, self.slice_controls, margin=6))
         store.subscribe(self, lambda: store.scene.features, self._update_features)
         store.subscribe(
@@ -121,6 +124,7 @@ class SliceBar(QWidget):
                 store.view.axes,
                 store.view.projection,
                 store.view.point,
+                self._has_hidden_features(),
             ),
             self._update_view_controls,
         )
@@ -139,24 +143,25 @@ class SliceBar(QWidget):
 
     def _is_unused(self) -> bool:
         view = self.store.view
-        return len(self.store.scene.features) < 3 or (view.plot, view.beside) == ("projection", None)
+        return len(self.store.scene.features) < 3 or not any(map(view.shows_plot, (*PLANE_PLOTS, "space")))
+
+    def _has_hidden_features(self) -> bool:
+        return len(self.store.scene.features) > 3 or any(map(self.store.view.shows_plot, PLANE_PLOTS))
 
     def _update_view_controls(self) -> None:
         view, hidden = self.store.view, len(self.store.scene.features) - 2
         self.projection.set_value(view.projection)
         for combo_box, axis in zip(self.axes, view.axes):
             combo_box.set_value(axis)
-            combo_box.setEnabled(view.projection != "fisher")
-        self.slice_controls.setVisible(view.projection == "slice")
+        self._axis_controls.setVisible(view.projection != "fisher")
+        self.projection.setVisible(self._has_hidden_features() or view.projection == "fisher")
+        self.slice_controls.setVisible(self._has_hidden_features() and view.projection == "slice")
         self.scroll_bar.setMaximum(max(0, hidden - VISIBLE_ROW_COUNT))
         self.scroll_bar.setVisible(hidden > VISIBLE_ROW_COUNT)
-        self.detach_button.setEnabled(view.point is not None)
-        target = (
-            "the slice"
-            if view.point is None
-            else f"point {format_point_name(self.store.scene, view.point)}, and the slice with it"
-        )
-        self.hint.setText(f"Sliding moves {target}.")
+        self._point_controls.setVisible(view.point is not None)
+        if view.point is not None:
+            name = format_point_name(self.store.scene, view.point)
+            self.hint.setText(f"Sliding moves point {name}, and the slice with it.")
         self._update_coordinates()
 
     def _update_coordinates(self) -> None:

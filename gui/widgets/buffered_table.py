@@ -5,14 +5,14 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QToolButton
 
 from quadrica.model.arrays import Floats
 from quadrica.model.io.literals.matrix_literals import parse_matrix
 
 from ..store import Store
 from ..theme import Role, em_to_pixels, get_tint
-from .controls import make_label, set_optional_text
+from .controls import make_button, make_label, set_optional_text
 from .edit_buffer import EditBuffer
 from .font_metrics import get_font_metrics
 from .number_table import NumberTable
@@ -34,6 +34,25 @@ def make_problem_label(*edit_buffers: EditBuffer) -> QLabel:
     for edit_buffer in edit_buffers:
         edit_buffer.changed.connect(update_label)
     return label
+
+
+def make_offer_button(table: BufferedTable) -> QToolButton:
+    """Return a button that accepts the offer of the buffer of `table`, and is hidden while there is none."""
+    edit_buffer = table.edit_buffer
+
+    def accept_offer() -> None:
+        table.setFocus()
+        edit_buffer.accept_offer()
+
+    def update_button() -> None:
+        if offer := edit_buffer.offer:
+            button.setText(offer.text)
+        button.setVisible(offer is not None)
+
+    button = make_button("", accept_offer)
+    button.hide()
+    edit_buffer.changed.connect(update_button)
+    return button
 
 
 class BufferedTable(NumberTable):

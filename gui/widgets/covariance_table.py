@@ -8,10 +8,10 @@ from quadrica.model.io.literals.matrix_literals import parse_matrix, parse_r_alt
 
 from ..store import Store
 from .buffered_table import BufferedTable
-from .edit_buffer import EditBuffer
+from .edit_buffer import EditBuffer, Offer
 from .messages import ask_choice
 
-MAX_CARD_ORDER = 4
+MAX_CARD_ORDER = 3
 """A card has room for a matrix of this order."""
 
 
@@ -64,9 +64,12 @@ class CovarianceTable(BufferedTable):
         size = len(self.edit_buffer.values)
         super().paste_values(text)
         if (alternative := parse_r_alternative(text, size)) is not None:
+            literal = _format_literal(alternative)
             self.store.post_message(
-                f"Read as {_format_literal(parse_matrix(text, size))}. "
-                f"In R it means {_format_literal(alternative)}; for that, write diag(…, nrow = 2)."
+                f"Read as {_format_literal(parse_matrix(text, size))}. In R it means {literal}."
+            )
+            self.edit_buffer.set_offer(
+                Offer(f"Use R's {literal}", lambda scene: self.edit_buffer.set_values(scene, alternative))
             )
 
     def set_matrix(self, values: Floats) -> None:

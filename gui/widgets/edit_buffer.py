@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -15,6 +16,13 @@ MIN_ERROR_SECONDS = 4.0
 """How long a validation error outlasts edits to other tables, so that fast typing cannot hide it."""
 RELOADS_PER_MOTION = 30
 """Digits that changed in every frame of a motion could not be read, and would slow it."""
+
+
+class Offer(NamedTuple):
+    """Another reading of the latest input: the `text` of its button, and the `edit` that applies it."""
+
+    text: str
+    edit: Callable[[Scene], Scene]
 
 
 class EditBuffer(QObject):
@@ -41,6 +49,7 @@ class EditBuffer(QObject):
         self.store, self.label, self._get_values, self.set_values = store, label, get_values, set_values
         self.validation_error: str | None = None
         """Why the latest input was rejected."""
+        self.offer: Offer | None = None
         self._rejection_time = 0.0
         self._committed_invalid_values: Floats | None = None
         self._invalid_values: Floats | None = None
@@ -86,7 +95,7 @@ class EditBuffer(QObject):
 
     def set_value(self, values: Floats, *, is_final: bool) -> None:
         """Preview `values`, and commit them if `is_final`. Invalid values stay in the buffer."""
-        self.validation_error = problem = None
+        self.validation_error = self.offer = problem = None
         try:
             self.store.preview_edit(self.label, lambda scene: self.set_values(scene, values))
         except InputError as error:
@@ -109,9 +118,20 @@ class EditBuffer(QObject):
 
     def reject(self, message: str) -> None:
         """Report input that cannot be buffered, such as text that is not a number."""
-        self.validation_error, self._rejection_time = message, time.monotonic()
+        self.validation_error, self.offer, self._rejection_time = message, None, time.monotonic()
         self.store.set_rejected(self, True)
         self.changed.emit()
+
+    def set_offer(self, offer: Offer) -> None:
+        """Show `offer` until the next input or change to the values."""
+        self.offer = offer
+        self.changed.emit()
+
+    def accept_offer(self) -> None:
+        """Apply the offer as one undo step."""
+        if offer := self.offer:
+            self.discard()
+            self.store.try_edit(self.label, offer.edit)
 
     def _follow_commit(self) -> None:
         scene = self.store.committed_scene
@@ -120,18 +140,19 @@ class EditBuffer(QObject):
             self._invalid_values is not None
             or self._committed_invalid_values is not None
             or self.validation_error
+            or self.offer
         )
         is_outdated = layout != self._committed_layout or (has_input and key != self._committed_key)
         self._committed_key, self._committed_layout = key, layout
         if is_outdated:
             self.discard()
         elif self.validation_error and time.monotonic() - self._rejection_time > MIN_ERROR_SECONDS:
-            self.validation_error = None
+            self.validation_error = self.offer = None
             self.changed.emit()
 
     def discard(self) -> None:
         """Drop all invalid input, and return to the scene's values."""
-        self._committed_invalid_values = self._invalid_values = self.validation_error = None
+        self._committed_invalid_values = self._invalid_values = self.validation_error = self.offer = None
         self.store.set_rejected(self, False)
         self.store.set_problem(self, None)
         self._reload()

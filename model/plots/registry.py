@@ -30,10 +30,18 @@ lazy from .translucent_surface import TranslucentSurfacePlot
 
 @dataclass(frozen=True)
 class PlotType:
-    """The `title` shown in menus. `get_class` imports the plot's module only once a scene needs it."""
+    """The `title` shown in menus. `get_class` imports the plot's module only once a scene needs it.
+
+    Menus offer the plot if `is_applicable`, which imports and computes nothing.
+    """
 
     title: str
     get_class: Callable[[Scene], type[Plot]]
+    is_applicable: Callable[[Scene], bool] = lambda scene: True
+
+
+def _has_two_classes(scene: Scene) -> bool:
+    return len(scene.classes) == 2
 
 
 PLOT_TYPES = frozendict(
@@ -41,16 +49,28 @@ PLOT_TYPES = frozendict(
         "regions": PlotType(
             "Regions", lambda scene: Density1DPlot if len(scene.features) == 1 else RegionsPlot
         ),
-        "projection": PlotType("Projection", lambda _: ProjectionPlot),
-        "pairs": PlotType("Pairs", lambda _: PairsPlot),
-        "surface": PlotType("3-D surface", lambda _: SurfacePlot),
-        "space": PlotType("3-D space", lambda _: SpacePlot),
+        "projection": PlotType(
+            "Projection",
+            lambda _: ProjectionPlot,
+            lambda scene: _has_two_classes(scene) and len(scene.features) > 1,
+        ),
+        "pairs": PlotType("Pairs", lambda _: PairsPlot, lambda scene: len(scene.features) > 1),
+        "surface": PlotType("3-D surface", lambda _: SurfacePlot, lambda scene: len(scene.features) > 1),
+        "space": PlotType("3-D space", lambda _: SpacePlot, lambda scene: len(scene.features) > 2),
         "roc": PlotType("ROC", lambda _: RocPlot),
-        "risk": PlotType("Risk against prior", lambda _: RiskPlot),
-        "scores": PlotType("Scores", lambda _: ScoresPlot),
-        "likelihood": PlotType("Likelihoods", lambda _: LikelihoodPlot),
-        "likelihood-ratio": PlotType("Likelihood ratio", lambda _: LikelihoodRatioPlot),
-        "chi-squared": PlotType("χ² plot of distances", lambda _: ChiSquaredPlot),
+        "risk": PlotType("Risk against prior", lambda _: RiskPlot, _has_two_classes),
+        "scores": PlotType("Scores", lambda _: ScoresPlot, _has_two_classes),
+        "likelihood": PlotType(
+            "Likelihoods", lambda _: LikelihoodPlot, lambda scene: len(scene.features) == 1
+        ),
+        "likelihood-ratio": PlotType(
+            "Likelihood ratio",
+            lambda _: LikelihoodRatioPlot,
+            lambda scene: _has_two_classes(scene) and len(scene.features) == 1,
+        ),
+        "chi-squared": PlotType(
+            "χ² plot of distances", lambda _: ChiSquaredPlot, lambda scene: bool(scene.data)
+        ),
         "learning-curve": PlotType("Learning curve", lambda _: LearningCurvePlot),
     }
 )

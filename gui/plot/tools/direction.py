@@ -1,12 +1,10 @@
 """Turning the direction of the projection plot: on that plot, and by its arrow on the regions."""
 
 import math
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QMenu
 
 from quadrica.model.arrays import Floats
 from quadrica.model.geometry.direction import DIRECTION_TITLES, Direction, compute_unit_vector
@@ -15,7 +13,6 @@ from quadrica.model.plots.layers.direction import DirectionLayer, find_shown_pro
 from ...store import Store
 from .base import Tool
 
-DIRECTION_COMMANDS = frozendict(fisher="Fisher's direction", means="Line of the means")
 DEGREES_PER_PIXEL = 0.3
 SNAP_DEGREES = 2
 ARROW_PICK_RADIUS = 7
@@ -103,10 +100,6 @@ class DirectionTool(Tool):
     def nudge(self, offset: Floats, pans: bool) -> None:
         degrees = 10 if abs(offset).max() > 10 * self.canvas.devicePixelRatioF() else 1
         turn_direction(self.store, -math.copysign(degrees, offset.sum()))
-
-    def fill_context_menu(self, menu: QMenu, position: QPointF) -> None:
-        for name, text in DIRECTION_COMMANDS.items():
-            menu.addAction(text, partial(set_direction, self.store, name))
 
 
 class ArrowTool(DirectionTool):

@@ -45,7 +45,7 @@ class NavigationTool(Tool):
         if limits.is_drawable and max(map(abs, limits)) < MAX_MAGNITUDE:
             self.store.set_view(limits=limits)
         else:
-            self.store.post_message("That is as far as floating point can zoom. Press F to fit.")
+            self.store.post_message("That is as far as floating point can zoom. Press F to reset the view.")
         self._sync_view_box()
 
     def press(self, event: QMouseEvent) -> bool:

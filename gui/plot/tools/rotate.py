@@ -20,16 +20,10 @@ DEGREES_PER_KEY, DEGREES_PER_SHIFTED_KEY = 5, 15
 
 
 def toggle_translucency(store: Store) -> None:
-    """Switch the surface between the largest density and each class's own, and show it if it is not shown."""
+    """Switch the surface between the largest density and each class's own."""
     view = store.view
-    if view.translucent:
-        store.set_view(translucent=False)
-    else:
-        store.set_view(
-            translucent=True,
-            plot=view.plot if view.shows_plot("surface") else "surface",
-            shade="regions" if view.shade == "posterior" else view.shade,
-        )
+    shade = "regions" if view.shade == "posterior" and not view.translucent else view.shade
+    store.set_view(translucent=not view.translucent, shade=shade)
 
 
 class RotateTool(NavigationTool):
@@ -107,11 +101,6 @@ class RotateTool(NavigationTool):
         self.store.set_view(limits=None, cameras=frozendict(cameras))
 
     def fill_context_menu(self, menu: QMenu, position: QPointF) -> None:
-        menu.addAction("Reset the view", self.fit_view)
-        if self._plot.name == "surface":
-            action = menu.addAction("Translucent densities", partial(toggle_translucency, self.store))
-            action.setCheckable(True)
-            action.setChecked(self.store.view.translucent)
         if isinstance(plot := self._plot, SpacePlot) and plot.subspace.has_hidden_features:
             submenu = menu.addMenu("Third axis")
             for index, name in enumerate(plot.scene.features):

@@ -11,11 +11,13 @@ from ..files import TABLE_SUFFIXES
 from .scene_file import load, parse_scene
 
 EXAMPLE_GROUPS = {
-    "The lecture": ("case1", "case2", "case3", "case4", "case5", "numerical"),
+    "The five cases": ("case1", "case2", "case3", "case4", "case5", "numerical"),
     "Kinds of boundary": (
         *("line", "circle", "ellipse", "parabola", "hyperbola", "parallel-lines", "crossing-lines"),
-        *("no-boundary", "threshold", "two-thresholds", "hyperellipsoid", "hypersphere", "quadric"),
+        "no-boundary",
     ),
+    "One feature": ("threshold", "two-thresholds"),
+    "Three or more features": ("hyperellipsoid", "hypersphere", "quadric"),
     "Priors, rules, costs and data": ("strong-prior", "rules-disagree", "costs", "heights"),
     "Decision theory": (
         "neyman-pearson",
