@@ -218,7 +218,6 @@ _RESET_VIEW = PlotCommand(
     toolbar_text="Reset view",
 )
 _ZOOM_ENTRIES: list[Entry] = [
-    _RESET_VIEW,
     PlotCommand("Out ×8 and back", lambda plot: plot.tool.toggle_zoom_out(), "Z", is_applicable=_is_zoomable),
     PlotCommand("In", lambda plot: plot.tool.zoom(1 / 1.5), "+ =", is_applicable=_is_zoomable),
     PlotCommand("Out", lambda plot: plot.tool.zoom(1.5), "-", is_applicable=_is_zoomable),
@@ -249,6 +248,7 @@ _DIRECTION_ENTRIES: list[Entry] = [
     ),
 ]
 CONTEXT_ENTRIES: list[Entry] = [
+    _RESET_VIEW,
     Menu("&Zoom", _ZOOM_ENTRIES),
     replace(
         _make_choice_menu(

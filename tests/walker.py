@@ -29,6 +29,7 @@ from quadrica.gui.widgets.number_table import NumberTable
 from quadrica.model.io.scenes.examples import EXAMPLES
 
 TEXTS = ["1", "2", "0", "-1", ".3", "1/3", "5", "1e-6", "1e9", "x", "", "?", "2I", "1,000", "[1 2; 2 1]"]
+TEXTS += ["(1,2,3)", "diag(0.5,2)"]
 POINT_SETS = ["A = {(1,2),(3,1),(2,4)} B = {(5,5),(7,4),(6,8)}", "{1,2,3} {4,6}", "<b>{("]
 PLOT_KEYS = [*"123456FZNMPRBL+-", "Del", "Esc", "Left", "Up", "Shift+Down", "Ctrl+Right"]
 SHORTCUTS = ["Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+K", "Ctrl+D", "Ctrl+Shift+D"]
@@ -198,7 +199,7 @@ class Walker:
         if self.random.random() < 0.4:
             self.write_table()
             self.app.expect_dialogs("Fit")
-            self.app.trigger_menu("File", "Paste a table")
+            self.app.trigger_menu("Table", "Paste a table")
 
     def answer_dialog(self, dialog):
         """Change some controls of `dialog`, and try to accept it."""

@@ -160,7 +160,9 @@ class DocumentController:
 
     @cached_property
     def export_dialog(self) -> AnimationExportDialog:
-        return AnimationExportDialog(self.window)
+        dialog = AnimationExportDialog(self.window)
+        self.store.scene_opened.connect(dialog.title.clear)  # the page settings suit the next figure too
+        return dialog
 
     def export_figure(self) -> None:
         """Show the export dialog, then save or copy the figure, or save an animation."""

@@ -143,7 +143,7 @@ class ClassesPanel(QWidget):
         for card in self.cards[: len(self.store.scene.classes)]:
             card.set_max_width(max_width)
         self.shared.table.set_max_width(max_width - 16)
-        self.decision.costs.set_max_width(max_width)
+        self.decision.costs.table.set_max_width(self.width() - 16)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._distribute_width()

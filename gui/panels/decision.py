@@ -4,8 +4,7 @@ from dataclasses import replace
 from typing import Literal
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from quadrica.model.document import edits
 from quadrica.model.rules.spec import Criterion, OperatingPoint
@@ -27,7 +26,6 @@ CRITERIA = frozendict(
 )
 DEFAULT_VALUES = frozendict({"neyman-pearson": 0.05, "threshold": 0.5})
 DEFAULT_REJECT_COST = 0.2
-TITLE_SPACING = 4
 
 
 class CostsPanel(QWidget):
@@ -46,7 +44,7 @@ class CostsPanel(QWidget):
         self.table.setAccessibleDescription("A row for each truth, a column for each decision")
         self.table.verticalHeader().show()
         self.table.horizontalHeader().show()
-        self._row_title, column_title = make_label("truth"), make_label("decide")
+        titles = make_row(make_label("truth ↓"), make_label("decide →"), None, spacing=20)
         buttons = (
             make_button(
                 "Transpose",
@@ -59,20 +57,9 @@ class CostsPanel(QWidget):
                 "Every mistake costs 1",
             ),
         )
-        grid = QGridLayout()
-        grid.setHorizontalSpacing(TITLE_SPACING)
-        grid.setVerticalSpacing(0)
-        grid.addWidget(column_title, 0, 1, Qt.AlignmentFlag.AlignCenter)
-        grid.addWidget(self._row_title, 1, 0)
-        grid.addWidget(self.table, 1, 1)
-        grid.setColumnStretch(2, 1)
         heading = make_row(make_label("Costs"), None, *buttons)
-        self.setLayout(make_column(heading, grid, make_problem_label(edit_buffer), spacing=2))
+        self.setLayout(make_column(heading, titles, self.table, make_problem_label(edit_buffer), spacing=2))
         store.subscribe(self, lambda: store.scene.names, self.table.refresh)
-
-    def set_max_width(self, max_width: int) -> None:
-        """Limit the table with its row title to `max_width` pixels."""
-        self.table.set_max_width(max_width - self._row_title.sizeHint().width() - 2 * TITLE_SPACING)
 
 
 class DecisionPanel(QWidget):

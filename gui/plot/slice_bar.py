@@ -19,7 +19,8 @@ from ..widgets.controls import ComboBox, Slider, make_button, make_label
 from ..widgets.layouts import make_column, make_row, wrap_layout
 
 VISIBLE_ROW_COUNT, SLIDER_STEP_COUNT = 3, 400
-PLANE_PLOTS = ("regions", "surface")
+PLOT_DIMENSIONS = frozendict(regions=2, surface=2, space=3)
+"""The number of features that each plot of the feature space can show."""
 PROJECTIONS = {"slice": "Slice", "marginal": "Marginal", "fisher": "Fisher plane"}
 
 
@@ -124,7 +125,6 @@ class SliceBar(QWidget):
                 store.view.axes,
                 store.view.projection,
                 store.view.point,
-                self._has_hidden_features(),
             ),
             self._update_view_controls,
         )
@@ -142,11 +142,10 @@ class SliceBar(QWidget):
             combo_box.set_options(enumerate(self.store.scene.features))
 
     def _is_unused(self) -> bool:
-        view = self.store.view
-        return len(self.store.scene.features) < 3 or not any(map(view.shows_plot, (*PLANE_PLOTS, "space")))
-
-    def _has_hidden_features(self) -> bool:
-        return len(self.store.scene.features) > 3 or any(map(self.store.view.shows_plot, PLANE_PLOTS))
+        view, feature_count = self.store.view, len(self.store.scene.features)
+        return not any(
+            view.shows_plot(name) and feature_count > count for name, count in PLOT_DIMENSIONS.items()
+        )
 
     def _update_view_controls(self) -> None:
         view, hidden = self.store.view, len(self.store.scene.features) - 2
@@ -154,8 +153,7 @@ class SliceBar(QWidget):
         for combo_box, axis in zip(self.axes, view.axes):
             combo_box.set_value(axis)
         self._axis_controls.setVisible(view.projection != "fisher")
-        self.projection.setVisible(self._has_hidden_features() or view.projection == "fisher")
-        self.slice_controls.setVisible(self._has_hidden_features() and view.projection == "slice")
+        self.slice_controls.setVisible(view.projection == "slice")
         self.scroll_bar.setMaximum(max(0, hidden - VISIBLE_ROW_COUNT))
         self.scroll_bar.setVisible(hidden > VISIBLE_ROW_COUNT)
         self._point_controls.setVisible(view.point is not None)

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from PySide6.QtGui import QAction, QFont
-from PySide6.QtWidgets import QMenu, QTextBrowser, QToolBar, QToolButton
+from PySide6.QtWidgets import QMenu, QTextBrowser, QToolButton
 
 from quadrica.gui.dialogs.help import HelpDialog
 from quadrica.gui.menus import CommandAction
@@ -51,8 +51,7 @@ def test_menu_shortcuts_use_the_command_key_and_are_not_reserved(mac_app):
 
 def test_plot_command_works_by_key_and_by_menu(mac_app):
     mac_app.press_keys("3")
-    actions = mac_app.window.findChild(QToolBar).actions()
-    assert [action.iconText() for action in actions if action.isChecked()] == ["3  shared Σ"]
+    assert mac_app.window.toolbar.boxes["Case"].currentText() == "3  shared Σ (LDA)"
     mac_app.trigger_menu("Edit", "Case", "1")
     assert mac_app.store.scene.case.number == 1
 

@@ -46,9 +46,9 @@ def test_undo_shortcut_works_in_a_text_box(app):
 
 def test_theme_change_updates_the_toolbar(app):
     app.trigger_menu("View", "Theme", "Dark")
-    lightness = app.window.rule_box.palette().button().color().lightness()
+    lightness = app.window.toolbar.boxes["Rule"].palette().button().color().lightness()
     app.trigger_menu("View", "Theme", "Light")
-    assert lightness < 128 < app.window.rule_box.palette().button().color().lightness()
+    assert lightness < 128 < app.window.toolbar.boxes["Rule"].palette().button().color().lightness()
 
 
 def test_export_shortcut_works_in_the_point_entry(app):

@@ -6,7 +6,7 @@ from driver import LEFT, click_button
 from oracles import build_scene
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractScrollArea, QApplication
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QLabel
 from scipy.stats import multivariate_normal, norm
 from sklearn.datasets import load_breast_cancer, load_iris
 
@@ -137,7 +137,7 @@ def test_vertical_axis_follows_the_curves(app, table_name, text, peak):
 def test_aspect_is_saved_only_once_the_user_chose_it(app):
     assert (app.store.view.equal_axes, app.store.scene_to_save.view.equal_axes) == (True, None)
     for _ in range(2):
-        click_button(app.window.plot_panel, "1:1")
+        app.trigger_menu("View", "Zoom", "Equal axes")
     assert app.store.scene_to_save.view.equal_axes is True
 
 
@@ -146,10 +146,50 @@ def test_window_fits_a_scaled_laptop_screen(app, arguments, width):
     app.open_scene(build_table_scene(*arguments))
     app.window.resize(width, 660)
     QTest.qWait(30)
-    panel = app.window.plot_panel
+    toolbar = app.window.toolbar
     assert app.window.width() == width
-    assert panel.rect().contains(panel.beside_box.geometry())
-    assert panel.pin_button.width() >= panel.pin_button.sizeHint().width()
+    assert all(toolbar.widgetForAction(action).isVisible() for action in toolbar.actions())
+
+
+@pytest.mark.parametrize("features", [IRIS_FEATURES, None])
+def test_plot_of_four_features_has_about_half_of_the_width(app, features):
+    app.open_scene(build_table_scene(load_iris, features))
+    assert app.plot.width() > 0.46 * app.window.width()
+
+
+@pytest.mark.parametrize(
+    ("feature_count", "plot", "beside", "expected"),
+    [
+        (3, "space", None, False),
+        (3, "space", "regions", True),
+        (4, "space", None, True),
+        (4, "roc", None, False),
+    ],
+)
+def test_slice_bar_is_shown_only_if_a_plot_hides_features(app, feature_count, plot, beside, expected):
+    app.open_scene(build_scene([[0] * feature_count, [1] * feature_count]))
+    app.store.set_view(plot=plot, beside=beside)
+    assert app.window.plot_panel.slice_bar.isVisible() == expected
+
+
+def test_new_scene_resets_scroll_positions_and_the_export_title(app):
+    app.open_scene(build_scene([[index, index % 2] for index in range(9)], points=[[1, 1]]))
+    QTest.qWait(30)
+    areas = app.window.classes_panel.scroll_area, app.window.points_panel.report_view
+    for area in areas:
+        area.verticalScrollBar().setValue(20)
+        assert area.verticalScrollBar().value() == 20
+    (title := app.window.documents.export_dialog.title).setText("Nine classes")
+    app.open_scene(app.scene)
+    assert ([area.verticalScrollBar().value() for area in areas], title.text()) == ([0, 0], "")
+
+
+def test_cards_of_one_feature_have_no_matrix_notation(app):
+    app.open_scene(build_scene([[0], [2]], [[[1]], [[9]]]))
+    for key, expected in (("5", {"σ²", "σ=3"}), ("3", {"σ², shared by all classes"})):
+        app.press_keys(key)
+        texts = {label.text() for label in app.window.classes_panel.findChildren(QLabel) if label.isVisible()}
+        assert (expected <= texts, "Σ" in "".join(texts)) == (True, False)
 
 
 def test_axis_handles_do_not_cover_a_distant_mean(app):

@@ -41,7 +41,7 @@ def read_pages(path):
 @pytest.mark.parametrize(("example", "name"), [("case5", "surface"), ("numerical", "space")])
 def test_mouse_and_keys_rotate_and_the_picture_is_refined(app, qtbot, example, name):
     app.open_scene(example)
-    app.select_option(app.window.plot_panel.plot_box, f"3-D {name}")
+    app.select_option(app.window.toolbar.boxes["Plot"], f"3-D {name}")
     qtbot.waitUntil(lambda: not app.plot.is_draft, timeout=20_000)
     default, viewport = app.store.view.cameras[name], app.plot.viewport()
     app.plot.setFocus()
@@ -59,7 +59,7 @@ def test_mouse_and_keys_rotate_and_the_picture_is_refined(app, qtbot, example, n
 
 
 def test_editing_does_not_move_the_camera_and_escape_cancels_a_rotation(app):
-    app.select_option(app.window.plot_panel.beside_box, "3-D surface")
+    app.select_option(app.window.toolbar.boxes["Beside"], "3-D surface")
     QApplication.processEvents()
     cameras, second = app.store.view.cameras, app.window.plot_panel.plots.second
     app.drag((5, 4), (1, 0))
@@ -216,7 +216,7 @@ def test_handouts_with_and_without_answers_have_the_same_axes(qapp, tmp_path):
 
 def test_menu_key_opens_the_context_menu(app):
     app.open_scene(edits.add_features(load_example("numerical")))
-    app.select_option(app.window.plot_panel.plot_box, "3-D space")
+    app.select_option(app.window.toolbar.boxes["Plot"], "3-D space")
     QApplication.sendEvent(app.plot, QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(), QPoint()))
     menu = QApplication.activePopupWidget()
     assert "Third axis" in [action.text() for action in menu.actions()]
@@ -231,7 +231,7 @@ def test_scene_is_added_reordered_and_exported(app, deck, tmp_path):
     app.press_keys("Ctrl+Left")
     assert (app.store.document.path.name, app.store.detect_file_change()) == ("10.json", False)
     app.expect_dialogs(tmp_path / "out.pdf", "OK")
-    app.trigger_menu("Lecture", "Export a hand-out with answers")
+    app.trigger_menu("Lecture", "Export the deck", "Hand-out with answers")
     assert (len(read_pages(tmp_path / "out.pdf")), "3.json" in app.messages[-1]) == (3, True)
     assert (deck / "quadrica-deck.txt").read_text().split()[-1] == "10.json"
 

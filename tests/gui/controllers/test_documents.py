@@ -20,7 +20,7 @@ def test_unsaved_changes_prompt_before_replacing_the_scene(app, tmp_path):
     app.press_keys("Ctrl+N")
     assert (app.window.close(), app.scene) == (False, edited)
     app.expect_dialogs("Save", tmp_path / "R&D")
-    app.trigger_menu("Examples", "Case 1")
+    app.trigger_menu("Examples", "The five cases", "Case 1")
     assert (app.scene.case.number, load(tmp_path / "R&D.json").points) == (1, edited.points)
     app.trigger_menu("File", "Open recent", str(tmp_path))
     assert (app.scene.points, app.window.isWindowModified()) == (edited.points, False)
@@ -139,15 +139,16 @@ def test_extension_is_added_before_the_overwrite_question(
     app, tmp_path, command, answers, suffix, first_bytes
 ):
     app.expect_dialogs("Sample")
-    app.trigger_menu("File", "Sample from")
+    app.trigger_menu("Table", "Sample from")
     typed_path, final_path = tmp_path / "exercise 2.3", tmp_path / f"exercise 2.3.{suffix}"
     for path in (typed_path, final_path):
         path.write_text("old")
     app.expect_dialogs(*answers, typed_path, "Choose another name", typed_path, "Cancel")
-    app.trigger_menu("File", command)
+    menu = "Table" if suffix == "csv" else "File"
+    app.trigger_menu(menu, command)
     assert final_path.read_text() == "old"
     app.expect_dialogs(*answers, typed_path, "Replace")
-    app.trigger_menu("File", command)
+    app.trigger_menu(menu, command)
     assert app.messages == [f'"exercise 2.3.{suffix}" already exists.'] * 3
     assert (typed_path.read_text(), final_path.read_bytes().startswith(first_bytes)) == ("old", True)
 

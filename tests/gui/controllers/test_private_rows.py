@@ -38,7 +38,7 @@ def test_saved_rows_are_no_more_readable_than_their_table(app, tmp_path, table_p
     app.drop_file(table_path)
     app.expect_dialogs(tmp_path / "scene.json", tmp_path / "rows.csv", deck, "Add with the rows")
     app.press_keys("Ctrl+S")
-    app.trigger_menu("File", "Save the data")
+    app.trigger_menu("Table", "Save the data")
     app.trigger_menu("Lecture", "Add this scene")
     paths = [tmp_path / "scene.json", tmp_path / "rows.csv", *deck.iterdir()]
     assert [path.stat().st_mode & 0o777 for path in paths] == [0o600] * 3
@@ -55,7 +55,7 @@ def test_saved_missing_values_apply_to_classified_and_test_tables(app, tmp_path,
         click_button(dialog, "Close")
 
     app.expect_dialogs(new_path, record_result)
-    app.trigger_menu("File", "Classify")
+    app.trigger_menu("Table", "Classify")
     skipped_counts.append(
         _read_test_table(app.scene, new_path, ignore_progress)[0].rows.test_split.skipped_count
     )

@@ -58,8 +58,8 @@ def test_import_dialog_merges_labels_and_selects_features(app, tmp_path):
 
 def test_sample_save_and_classify(app, tmp_path, qtbot):
     app.expect_dialogs("Sample", tmp_path / "rows.csv")
-    app.trigger_menu("File", "Sample from")
-    app.trigger_menu("File", "Save the data")
+    app.trigger_menu("Table", "Sample from")
+    app.trigger_menu("Table", "Save the data")
     qtbot.waitUntil(lambda: app.plot.axes.plot.analysis is not None)
     error_count = len(app.plot.axes.plot.annotations.misclassified_rows)
 
@@ -68,7 +68,7 @@ def test_sample_save_and_classify(app, tmp_path, qtbot):
         click_button(dialog, "Save as CSV…")
 
     app.expect_dialogs(tmp_path / "rows.csv", check_summary, tmp_path / "out.csv")
-    app.trigger_menu("File", "Classify")
+    app.trigger_menu("Table", "Classify")
     lines = (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()
     assert (lines[0], len(lines), 25 < error_count < 65) == (
         "x1,x2,class,decision,P(ω1),P(ω2),P(ω3),typicality",

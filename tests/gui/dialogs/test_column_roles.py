@@ -93,7 +93,7 @@ def test_columns_dialog_changes_roles_and_keeps_the_axes(study):
 
     study.store.set_view(projection="marginal", axes=(3, 2))
     study.expect_dialogs(answer)
-    study.trigger_menu("Edit", "Rows", "Columns")
+    study.trigger_menu("Table", "Columns")
     rows = study.scene.rows
     assert (study.scene.features, study.store.view.axes) == (("x", "y"), (1, 0))
     assert (len(rows), rows.groups, rows.origin.id_column) == (60, None, "site")
@@ -127,7 +127,7 @@ def test_classification_imputes_if_the_fit_did(study, study_path):
         click_button(dialog, "Close")
 
     study.expect_dialogs(study_path, answer)
-    study.trigger_menu("File", "Classify")
+    study.trigger_menu("Table", "Classify")
 
 
 def test_row_that_cannot_be_left_out_has_no_posterior(app, tmp_path):

@@ -95,7 +95,7 @@ def test_incomplete_rows_can_be_marginalised_and_saved(app, tmp_path):
 
     app.expect_dialogs("Fit", CASES / "leading-gaps.csv", answer, tmp_path / "out.csv")
     app.drop_file(CASES / "clean.csv")
-    app.trigger_menu("File", "Classify")
+    app.trigger_menu("Table", "Classify")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
         assert [row["decision"] for row in csv.DictReader(file)] == list("aabab")
 
@@ -108,4 +108,4 @@ def test_classify_asks_for_the_decimal_mark(app, tmp_path):
 
     (tmp_path / "t.csv").write_text("x1;x2\n1,234;2\n")
     app.expect_dialogs(tmp_path / "t.csv", "Use a decimal comma", answer)
-    app.trigger_menu("File", "Classify")
+    app.trigger_menu("Table", "Classify")

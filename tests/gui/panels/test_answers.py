@@ -43,7 +43,7 @@ def test_costs_rule_and_selected_pair_update_the_plot(app):
     before = app.plot.grab().toImage()
     QTest.mouseClick(app.window.boundaries_panel.report.report_view.viewport(), LEFT, pos=QPoint(40, 20))
     assert (app.store.selected_pair, app.plot.grab().toImage() != before) == ((0, 1), True)
-    app.select_option(app.window.rule_box, "Euclidean (nearest mean)")
+    app.select_option(app.window.toolbar.boxes["Rule"], "Euclidean (nearest mean)")
     assert "ω1 | ω2: line" in app.read_report(app.window.boundaries_panel.report)
     app.select_option(app.window.errors_panel.comparison_box, "Bayes")
     assert "they disagree" in [entry.text for entry in app.plot.axes.plot.build_legend()]

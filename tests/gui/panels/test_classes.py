@@ -44,7 +44,7 @@ def test_typed_priors_are_normalised_and_can_be_reset(app, typed, priors):
 def test_prior_slider_is_one_undo_step_and_ignores_the_wheel(app):
     slider = app.window.classes_panel.cards[0].slider
     app.turn_wheel(slider, QPoint(5, 5), 2)
-    app.turn_wheel(app.window.rule_box, QPoint(5, 5), -2)
+    app.turn_wheel(app.window.toolbar.boxes["Rule"], QPoint(5, 5), -2)
     assert app.store.history.step_count == 0
     start = QPoint(round(8 + (slider.width() - 16) / 3), slider.height() // 2)
     QTest.mousePress(slider, LEFT, pos=start)

@@ -19,7 +19,7 @@ SYMMETRIC = build_scene([[-1], [1]], points=[[0.3]])
 
 
 def show_beside(app, title):
-    app.select_option(app.window.plot_panel.beside_box, title)
+    app.select_option(app.window.toolbar.boxes["Beside"], title)
     QApplication.processEvents()
     return app.window.plot_panel.plots.second
 
@@ -131,7 +131,7 @@ def test_a_question_mark_is_a_missing_feature(app):
 def test_a_sample_keeps_the_truth_and_r_draws_another(app, qtbot):
     truth = app.scene.classes
     app.expect_dialogs("Sample")
-    app.trigger_menu("File", "Sample from")
+    app.trigger_menu("Table", "Sample from")
     captions = set()
     for _ in range(2):
         qtbot.waitUntil(lambda: "True error of the estimate" in app.plot.axes.caption)

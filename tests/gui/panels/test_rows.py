@@ -187,7 +187,7 @@ def test_saving_reports_the_rows_and_a_copy_omits_them(app, birds, tmp_path):
 def test_pairs_panels_show_marginal_regions_and_a_click_opens_one(app):
     means = np.array([[0, 0, 0, 0], [2, -3, 1, 4.0]])
     app.open_scene(build_scene(means.tolist()))
-    app.select_option(app.window.plot_panel.plot_box, "Pairs")
+    app.select_option(app.window.toolbar.boxes["Plot"], "Pairs")
     QApplication.processEvents()
     axes, pixels = app.plot.axes, get_pixels(app.plot.viewport().grab().toImage())
     panels = axes.plot.arrange_panels(axes.viewport)

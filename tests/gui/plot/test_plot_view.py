@@ -221,7 +221,7 @@ def test_mean_of_a_clipped_curve_is_draggable(app):
 
 def test_opening_a_scene_cancels_mean_placement(app):
     app.press_keys("M")
-    app.trigger_menu("Examples", "Case 1")
+    app.trigger_menu("Examples", "The five cases", "Case 1")
     classes, point_count = app.scene.classes, len(app.scene.points)
     app.click((8, 8))
     assert (app.scene.classes, len(app.scene.points)) == (classes, point_count + 1)

@@ -79,6 +79,6 @@ def test_sheets_import_no_qt(deck):
 @pytest.mark.parametrize(("entry", "has_answers"), [("sheets", False), ("keys", True)])
 def test_lecture_menu_exports_exercises(app, deck, tmp_path, entry, has_answers):
     app.expect_dialogs("Letter", deck, tmp_path / "out.pdf")
-    app.trigger_menu("Lecture", f"Export exercise {entry}")
+    app.trigger_menu("Lecture", "Export the deck", f"Exercise {entry}")
     assert (ERROR in "".join(read_pages(tmp_path / "out.pdf"))) == has_answers
     assert pypdfium2.PdfDocument(tmp_path / "out.pdf")[0].get_size() == (612, 792)

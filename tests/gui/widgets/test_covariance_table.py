@@ -1,4 +1,5 @@
 import pytest
+from driver import click_button
 
 
 @pytest.mark.parametrize(
@@ -17,6 +18,20 @@ def test_ambiguous_diagonal_shows_both_readings(app, card, text, variances, mess
     app.click_cell(card.covariance.table)
     app.paste_text(text)
     assert app.scene.covariances[0].matrix.diagonal().tolist() == variances
-    assert [text.partition("; for")[0] for text in messages if "In R" in text] == (
-        [message] if message else []
-    )
+    assert [text for text in messages if "In R" in text] == ([f"{message}."] if message else [])
+    assert card.covariance.offer_button.isVisible() == bool(message)
+
+
+def test_button_applies_the_reading_of_r(app, card):
+    app.click_cell(card.covariance.table)
+    app.type_text("diag(0.5,2)\n")
+    click_button(card, "Use R's [0.5 0; 0 0.5]")
+    assert app.scene.covariances[0].matrix.tolist() == [[0.5, 0], [0, 0.5]]
+    assert not card.covariance.offer_button.isVisible()
+
+
+def test_undo_withdraws_the_offer(app, card):
+    app.click_cell(card.covariance.table)
+    app.type_text("diag(0.5,2)\n")
+    app.press_keys("Ctrl+Z")
+    assert not card.covariance.offer_button.isVisible()
