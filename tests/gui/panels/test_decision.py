@@ -68,6 +68,7 @@ def test_the_scores_and_risk_plots_are_draggable(app):
 
 
 def test_a_plot_that_does_not_apply_says_why(app):
+    app.store.set_view(beside="scores")
     texts = [artist.text for artist in show_beside(app, "Scores").axes.build_content()]
     assert "applies to 2 classes only, and the scene has 3" in " ".join(texts)
 
@@ -162,6 +163,7 @@ def test_typed_training_points_are_fitted_and_worked_out(app):
 @pytest.mark.parametrize("point", [(1, None, 2), (None, None, 2), (1, 2, None)])
 def test_a_slice_follows_a_point_with_missing_features(app, point):
     app.open_scene(replace(load_example("numerical"), points=(point,)))
+    app.store.set_view(plot="regions")
     assert app.store.projection.slice.through[2] == (point[2] or 0.5)
     click_button(app.window, "Leave the point")
     assert parse_scene(serialise_scene(app.store.scene_to_save).decode()).view.through[2] == (point[2] or 0.5)

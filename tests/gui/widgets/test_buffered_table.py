@@ -107,9 +107,9 @@ def test_pasted_matrix_is_validated_against_shape_and_case(app, card):
         ["Sepal.Length", "Sepal.Width", "Petal.Length", "Petal.Width"],
     ],
 )
-def test_elided_feature_names_are_distinct(app, names):
-    app.open_scene(build_scene([[0] * 4, [1] * 4], features=names))
-    table = app.window.classes_panel.cards[0].covariance.table
+def test_elided_column_headings_are_distinct(app, names):
+    app.open_scene(build_scene([[index] for index in range(4)], names=names))
+    table = app.window.classes_panel.decision.costs.table
     headings = {table.model().headerData(k, Qt.Orientation.Horizontal) for k in range(4)}
     assert len(headings) == 4
     assert max(map(table.fontMetrics().horizontalAdvance, headings)) < table.columnWidth(0)
