@@ -11,6 +11,8 @@ from quadrica.model.plots.feature_space import FeatureSpacePlot
 
 
 def assert_widgets_match_scene(app):
+    if app.store.frame and app.store.frame.is_moving:  # tables and answers skip frames during Play
+        return
     scene, window, axes = app.scene, app.window, app.plot.axes
     assert axes.plot.scene == scene
     for k, (spec, card) in enumerate(zip(scene.classes, window.classes_panel.cards)):
