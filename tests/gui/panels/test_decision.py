@@ -19,7 +19,7 @@ SYMMETRIC = build_scene([[-1], [1]], points=[[0.3]])
 
 
 def show_beside(app, title):
-    app.select_option(app.window.plot_panel.beside_box, title)
+    app.select_option(app.window.toolbar.boxes["Beside"], title)
     QApplication.processEvents()
     return app.window.plot_panel.plots.second
 
@@ -68,6 +68,7 @@ def test_the_scores_and_risk_plots_are_draggable(app):
 
 
 def test_a_plot_that_does_not_apply_says_why(app):
+    app.store.set_view(beside="scores")
     texts = [artist.text for artist in show_beside(app, "Scores").axes.build_content()]
     assert "applies to 2 classes only, and the scene has 3" in " ".join(texts)
 
@@ -131,7 +132,7 @@ def test_a_question_mark_is_a_missing_feature(app):
 def test_a_sample_keeps_the_truth_and_r_draws_another(app, qtbot):
     truth = app.scene.classes
     app.expect_dialogs("Sample")
-    app.trigger_menu("File", "Sample from")
+    app.trigger_menu("Table", "Sample from")
     captions = set()
     for _ in range(2):
         qtbot.waitUntil(lambda: "True error of the estimate" in app.plot.axes.caption)
@@ -162,6 +163,7 @@ def test_typed_training_points_are_fitted_and_worked_out(app):
 @pytest.mark.parametrize("point", [(1, None, 2), (None, None, 2), (1, 2, None)])
 def test_a_slice_follows_a_point_with_missing_features(app, point):
     app.open_scene(replace(load_example("numerical"), points=(point,)))
+    app.store.set_view(plot="regions")
     assert app.store.projection.slice.through[2] == (point[2] or 0.5)
     click_button(app.window, "Leave the point")
     assert parse_scene(serialise_scene(app.store.scene_to_save).decode()).view.through[2] == (point[2] or 0.5)
