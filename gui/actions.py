@@ -13,6 +13,7 @@ from quadrica.model.document.view import LAYERS
 from quadrica.model.formatting import escape_control_characters
 from quadrica.model.io.scenes.examples import EXAMPLE_GROUPS, load_example
 from quadrica.model.plots.registry import PLOT_TYPES
+from quadrica.model.reports.notation import METHOD_NAMES
 from quadrica.model.rules.families import RULE_TITLES, list_rule_names
 from quadrica.model.stats.cases import CASES, Case, get_case
 
@@ -27,7 +28,6 @@ from .controllers.variants import make_variant_deck, open_new_variant
 from .dialogs.files import get_recent_files
 from .dialogs.help import show_about, show_help
 from .dialogs.limits import edit_limits
-from .plot.plot_panel import PLOT_TITLES, SECOND_PLOT_TITLES
 from .plot.plot_view import PlotView
 from .plot.title_bar import edit_title
 from .plot.tools.direction import set_direction, turn_direction
@@ -39,7 +39,7 @@ from .widgets.copying import COPY_FORMATS, REPORT_PARTS, copy_report
 
 MenuRole, StandardKey = QAction.MenuRole, QKeySequence.StandardKey
 ANSWER_TAB_TITLES = ("Points", "Boundaries", "Error", "Data", "Rows")
-CASE_METHODS = frozendict({"shared-full": " (LDA)", "full": " (QDA)", "diagonal": " (naive Bayes)"})
+PLOT_TITLES = frozendict({name: plot_type.title for name, plot_type in PLOT_TYPES.items()})
 SHADE_TITLES = frozendict(regions="Flat", posterior="Posterior", density="Density")
 ZOOMABLE_PLOTS = ("regions", "surface", "space", "likelihood", "likelihood-ratio")
 
@@ -87,8 +87,9 @@ def _make_choice_menu(
 
 
 def _make_case_command(key: int, case: Case) -> Entry:
+    method = METHOD_NAMES.get(case.name)
     return PlotCommand(
-        f"{key}  {case.formula}{CASE_METHODS.get(case.name, '')}",
+        f"{key}  {case.formula} ({method})" if method else f"{key}  {case.formula}",
         lambda plot: switch_case(plot, plot.store, case),
         str(key),
         tooltip=f"{case.description}. Key: {key}",
@@ -192,7 +193,7 @@ _PLOT_MENU = _make_choice_menu(
 )
 _BESIDE_MENU = _make_choice_menu(
     "&Beside",
-    SECOND_PLOT_TITLES,
+    dict([(None, "Nothing"), *PLOT_TITLES.items()]),
     lambda store: store.view.beside,
     lambda store, name: store.set_view(beside=name),
     lambda store, name: name != store.view.plot and _is_plot_offered(store, name),

@@ -155,7 +155,8 @@ def _extend_context_menu(plot: PlotView, menu: QMenu) -> None:
         action.setShortcutVisibleInContextMenu(True)
         return action
 
-    source = CommandMenu(Menu("", CONTEXT_ENTRIES), plot.store, create_action, menu)
+    choices = [*TOOLBAR_CHOICES, None] if plot.is_slide else []  # a slide has no toolbar
+    source = CommandMenu(Menu("", [*choices, *CONTEXT_ENTRIES]), plot.store, create_action, menu)
     source.aboutToShow.emit()
     menu.addActions([action for action in source.actions() if action.isVisible()])
 
@@ -205,7 +206,8 @@ class CommandBox(ComboBox):
             self.set_options((command, command.text) for command in commands)
             for index, command in enumerate(commands):
                 self.setItemData(index, command.tooltip, Qt.ItemDataRole.ToolTipRole)
-        self.set_value(next(item for item in commands if item.is_checked and item.is_checked(self._plot)))
+        checked = (item for item in commands if item.is_checked and item.is_checked(self._plot))
+        self.set_value(next(checked, None))  # a file can name a plot that does not exist
 
 
 class ToolBar(QToolBar):

@@ -12,7 +12,6 @@ from quadrica.model.io.scenes.examples import EXAMPLES, load_example
 
 from .controllers.fitting import retune_after_edits
 from .controllers.recovery import RecoveryController
-from .plot.plot_panel import SECOND_PLOT_TITLES
 from .plot.plot_view import PlotView
 from .slide_view import SlideView, set_font_size
 from .state.slides import OpenSlide
@@ -110,13 +109,6 @@ class Presentation(QWidget):
             )
             for panel, key in PANEL_KEYS.items()
         }
-        beside_menu = menu.addMenu("Beside")
-        beside_actions = {
-            name: beside_menu.addAction(
-                title, partial(lambda name: self.slide.store.set_view(beside=name), name)
-            )
-            for name, title in SECOND_PLOT_TITLES.items()
-        }
         menu.addSeparator()
         add_command("Undo", lambda: self.slide.store.undo(), "Ctrl+Z")
         add_command("Redo", lambda: self.slide.store.redo(), "Ctrl+Shift+Z")
@@ -125,12 +117,9 @@ class Presentation(QWidget):
         QShortcut(QKeySequence("F1"), self).activated.connect(self._show_menu)
 
         def update_checks() -> None:
-            view = self.slide.store.view
-            checks = [(action, panel in view.panels) for panel, action in panel_actions.items()]
-            checks += [(action, name == view.beside) for name, action in beside_actions.items()]
-            for action, is_checked in checks:
+            for panel, action in panel_actions.items():
                 action.setCheckable(True)
-                action.setChecked(is_checked)
+                action.setChecked(panel in self.slide.store.view.panels)
 
         menu.aboutToShow.connect(update_checks)
         return menu

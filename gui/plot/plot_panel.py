@@ -2,8 +2,6 @@
 
 from PySide6.QtWidgets import QWidget
 
-from quadrica.model.plots.registry import PLOT_TYPES
-
 from ..store import Store
 from ..theme import em_to_pixels
 from ..widgets.layouts import make_column
@@ -11,9 +9,6 @@ from .linked_plots import LinkedPlots
 from .paint_bar import PaintBar
 from .slice_bar import SliceBar
 from .title_bar import TitleBar
-
-PLOT_TITLES = frozendict({name: plot_type.title for name, plot_type in PLOT_TYPES.items()})
-SECOND_PLOT_TITLES: frozendict[str | None, str] = frozendict([(None, "Nothing"), *PLOT_TITLES.items()])
 
 
 class PlotPanel(QWidget):
