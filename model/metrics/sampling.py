@@ -9,7 +9,8 @@ from ..arrays import Floats, Indices
 from ..progress import Progress
 from ..rules.decision_rule import DecisionRule
 from ..stats.gaussians import GaussianClasses
-from .strata import REPLICATE_COUNT, build_strata
+from .proposals import plan_sampling
+from .strata import REPLICATE_COUNT, Stratum
 
 MAX_STANDARD_ERROR = 3e-4
 MAX_RELATIVE_ERROR = 0.01
@@ -28,7 +29,7 @@ class SampledConfusion:
     Attributes:
         confusion: (K, A).
         standard_errors: One for the expected value of each loss table.
-        point_count: The number of points or lines evaluated.
+        point_count: The number of points evaluated.
         is_final: Whether sampling has stopped.
     """
 
@@ -53,10 +54,9 @@ def sample_confusion(
     default_actions, strata, omitted = np.zeros(class_count, np.intp), [], np.zeros(class_count)
     for index in range(class_count):
         progress(0.0)
-        default_actions[index], class_strata, omitted[index] = build_strata(
-            classes, rule, index, action_count, generator
-        )
-        strata += class_strata
+        plan = plan_sampling(classes, rule, index)
+        default_actions[index], omitted[index] = plan.default_action, plan.omitted_probability
+        strata += [Stratum(classes, rule, plan, item, action_count, generator) for item in plan.proposals]
     class_indices = np.array([stratum.class_index for stratum in strata], np.intp)
     # An action that is never selected has a rate of exactly 0, and so adds no uncertainty.
     possible_losses = loss_tables[..., _list_possible_actions(rule)]
@@ -72,12 +72,12 @@ def sample_confusion(
         for stratum, increment in zip(strata, increments.tolist()):
             for start in range(0, increment, max_batch):
                 progress(fraction)
-                stratum.add_points(classes, min(max_batch, increment - start))
+                stratum.add_points(min(max_batch, increment - start))
         counts = np.array([stratum.point_count for stratum in strata])
-        replicates = np.reshape([stratum.sums for stratum in strata], (-1, REPLICATE_COUNT, action_count))
-        replicates = replicates / counts[:, None, None]
+        estimates = [stratum.estimate_replicates() for stratum in strata]
+        replicates = np.reshape(estimates, (-1, REPLICATE_COUNT, action_count))
         confusion = np.zeros((class_count, action_count))
-        np.add.at(confusion, class_indices, replicates.mean(axis=1))
+        np.add.at(confusion, class_indices, np.maximum(replicates.mean(axis=1), 0))
         confusion[np.arange(class_count), default_actions] = np.maximum(1 - confusion.sum(axis=1), 0)
         confusion /= confusion.sum(axis=1, keepdims=True)
 
