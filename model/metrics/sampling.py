@@ -67,15 +67,14 @@ def sample_confusion(
     bounds = np.array([stratum.bound for stratum in strata])
     max_batch = max(2, 12_000 // ((class_count + classes.feature_count) * 2))
 
-    increments, fraction = np.full(len(strata), min(max(1024 // max(len(strata), 1), 8), 128)), 0.0
+    increments, fraction = np.full(len(strata), min(max(256 // max(len(strata), 1), 8), 128)), 0.0
     while True:
         for stratum, increment in zip(strata, increments.tolist()):
             for start in range(0, increment, max_batch):
                 progress(fraction)
                 stratum.add_points(min(max_batch, increment - start))
         counts = np.array([stratum.point_count for stratum in strata])
-        estimates = [stratum.estimate_replicates() for stratum in strata]
-        replicates = np.reshape(estimates, (-1, REPLICATE_COUNT, action_count))
+        replicates = np.reshape([item.replicates for item in strata], (-1, REPLICATE_COUNT, action_count))
         confusion = np.zeros((class_count, action_count))
         np.add.at(confusion, class_indices, np.maximum(replicates.mean(axis=1), 0))
         confusion[np.arange(class_count), default_actions] = np.maximum(1 - confusion.sum(axis=1), 0)

@@ -30,6 +30,7 @@ class Stratum:
         class_index: The true class.
         bound: An upper bound on the stratum's probability, and on the weight of a point in it.
         point_count: The number of points in each replicate so far.
+        replicates: The estimates (REPLICATE_COUNT, A) so far.
     """
 
     def __init__(
@@ -57,6 +58,7 @@ class Stratum:
         self._shifts = generator.random((min(len(rotation), len(LATTICE_GENERATOR)), REPLICATE_COUNT))
         self._sums = np.zeros((REPLICATE_COUNT, action_count + len(controls)))
         self._products = np.zeros((len(controls), action_count + len(controls)))
+        self.replicates = np.zeros((REPLICATE_COUNT, action_count))
 
     def add_points(self, count: int) -> None:
         """Extend each replicate by `count` points."""
@@ -64,8 +66,9 @@ class Stratum:
         self._sums += values.reshape(REPLICATE_COUNT, count, -1).sum(axis=1)
         self._products += values[:, self._action_count :].T @ values
         self.point_count += count
+        self.replicates = self._estimate_replicates()
 
-    def estimate_replicates(self) -> Floats:
+    def _estimate_replicates(self) -> Floats:
         """Return the estimates (REPLICATE_COUNT, A), corrected by regression on the control variates."""
         means, action_count = self._sums / self.point_count, self._action_count
         estimates, controls = means[:, :action_count], means[:, action_count:]

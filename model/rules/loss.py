@@ -87,6 +87,8 @@ def screen_actions(scores: Floats, loss: Floats | None, margin: float) -> tuple[
         actions = (candidates.view(np.uint8) * indices).max(axis=0).astype(np.intp)
     else:
         actions, candidates = estimate_least_loss(exponentiate(scores - maxima), loss, math.expm1(margin))
+    if loss is None and np.count_nonzero(candidates) == len(actions):  # no column lacks a candidate
+        return actions, np.empty(0, np.intp)
     return actions, np.flatnonzero(candidates.view(np.uint8).sum(axis=0, dtype=np.uint8) != 1)
 
 

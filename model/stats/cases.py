@@ -103,7 +103,7 @@ class CovarianceSet:
         """For each class, the index of the first class with an equal matrix, (K,)."""
         return np.array([self.matrices.index(matrix) for matrix in self.matrices])
 
-    @property
+    @cached_property
     def is_shared(self) -> bool:
         return not self.group_indices.any()
 

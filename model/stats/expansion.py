@@ -1,20 +1,29 @@
 """Scores of many points from one matrix product with their monomials, where rounding permits it."""
 
 from collections.abc import Iterator
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ..arrays import Floats
 from .scores import GaussianScores, iterate_blocks
 
-MIN_EXPANDED_POINTS = 4_096
-"""With fewer points, forming the coefficients costs more than it saves."""
+MIN_EXPANDED_POINTS = 500
+"""With fewer points, the expansion saves too little to repay forming its coefficients."""
 MAX_TERM_SUM = 1e5
 """The largest sum of the magnitudes of a score's terms. It limits the rounding error to about 1e-11."""
 MAX_MONOMIALS = 300
 MAX_VECTOR_PRODUCTS = 3
 """Up to this many vector products are faster than one matrix product, for which BLAS copies its operands."""
 MAX_BLOCK_POINTS, MAX_BLOCK_ELEMENTS = 16_384, 1_000_000
+
+
+def _compute_limits(scores: GaussianScores, centre: Floats) -> Floats:
+    """Return the distances (d,) from `centre` within which no score's terms can exceed MAX_TERM_SUM."""
+    distances, magnitudes = np.abs(scores.means - centre), np.abs(scores.covariances.whiteners)
+    spreads = (distances + [covariance.standard_deviations for covariance in scores.covariances]).max(axis=0)
+    intercepts, slopes = (np.linalg.norm(np.matvec(magnitudes, item), axis=1) for item in (distances, spreads))
+    return np.asarray(spreads * ((MAX_TERM_SUM**0.5 - intercepts) / slopes).min())
 
 
 class _Expansion:
@@ -25,15 +34,17 @@ class _Expansion:
     def __init__(self, scores: GaussianScores) -> None:
         feature_count = scores.means.shape[1]
         self.centre = scores.means.mean(axis=0)
-        self.mean_distances = np.abs(scores.means - self.centre)
-        self.whitener_magnitudes = np.abs(scores.covariances.whiteners)
+        self.limits = _compute_limits(scores, self.centre)
         polynomials = scores.restrict(self.centre, np.eye(feature_count))
         self.squared_count = 0 if scores.covariances.is_shared else feature_count
         rows, columns = np.triu_indices(self.squared_count)
+        order = np.argsort(columns - rows, kind="stable")  # by diagonal, whose factors are contiguous
+        rows, columns = rows[order], columns[order]
         products = polynomials.square[:, rows, columns] * np.where(rows == columns, 1, 2)
         coefficients, constants = np.hstack([polynomials.linear, products]), polynomials.constant[:, None]
         self.coefficients = coefficients[1:] - coefficients[0]
-        self.constants = constants - constants[0] if np.isfinite(constants[0, 0]) else constants
+        constants = constants - constants[0] if np.isfinite(constants[0, 0]) else constants
+        self.first_constant, self.constants = float(constants[0, 0]), constants[1:]
 
     def evaluate(self, points: Floats, monomials: Floats) -> Floats | None:
         """Return the scores (K, n) of `points` (n, d), or None if their terms could exceed MAX_TERM_SUM.
@@ -42,20 +53,20 @@ class _Expansion:
         """
         start = len(self.centre)
         centred = np.subtract(points.T, self.centre[:, None], out=monomials[:start])
-        extents = np.maximum(centred.max(axis=1), -centred.min(axis=1))
-        bounds = np.matvec(self.whitener_magnitudes, extents + self.mean_distances)
-        if not np.vecdot(bounds, bounds).max() <= MAX_TERM_SUM:
+        if not (np.abs(centred).max(axis=1) <= self.limits).all():
             return None
-        for index in range(self.squared_count):
-            stop = start + self.squared_count - index
-            np.multiply(centred[index:], centred[index], out=monomials[start:stop])
-            start = stop
-        values = np.empty((len(self.constants), len(points)))
+        for length in range(self.squared_count, 0, -1):
+            np.multiply(centred[:length], centred[-length:], out=monomials[start : start + length])
+            start += length
+        values = np.empty((len(self.constants) + 1, len(points)))
+        values[0] = self.first_constant
         multiply = np.vecmat if len(self.coefficients) <= MAX_VECTOR_PRODUCTS else np.matmul
-        multiply(self.coefficients, monomials, out=values[1:])
-        values[0] = self.constants[0]
-        values[1:] += self.constants[1:]
+        others = multiply(self.coefficients, monomials, out=values[1:])
+        others += self.constants
         return values
+
+
+_expansions = WeakKeyDictionary[GaussianScores, _Expansion]()
 
 
 def _is_expansion_faster(scores: GaussianScores, point_count: int) -> bool:
@@ -75,13 +86,13 @@ def iterate_scores(scores: GaussianScores, points: Floats) -> Iterator[tuple[sli
         for rows, columns in iterate_blocks(points, len(scores)):
             yield rows, scores.evaluate(columns)
         return
-    with np.errstate(over="ignore", invalid="ignore"):
-        expansion = _Expansion(scores)
+    if (expansion := _expansions.get(scores)) is None:
+        with np.errstate(over="ignore", invalid="ignore"):
+            expansion = _expansions[scores] = _Expansion(scores)
     monomial_count = expansion.coefficients.shape[1]
     block_size = min(len(points), MAX_BLOCK_POINTS, MAX_BLOCK_ELEMENTS // (monomial_count + len(scores)))
     monomials = np.empty((monomial_count, block_size))
     for start in range(0, len(points), block_size):
         block = points[rows := slice(start, start + block_size)]
-        with np.errstate(over="ignore"):
-            values = expansion.evaluate(block, monomials[:, : len(block)])
+        values = expansion.evaluate(block, monomials[:, : len(block)])
         yield rows, scores.evaluate(np.ascontiguousarray(block.T)) if values is None else values

@@ -53,13 +53,7 @@ def benchmark_api(directory):
         print_row(f"`fit`, {rows:,} rows", times[0], "scikit-learn QDA", times[1], faster=2)
         for method in ("predict", "predict_proba"):
             times = compare_calls(*(partial(getattr(model, method), X) for model in (actual, reference)))
-            print_row(
-                f"`{method}`, {rows:,} rows",
-                times[0],
-                "scikit-learn QDA",
-                times[1],
-                faster=4 if rows >= 100_000 else 2,
-            )
+            print_row(f"`{method}`, {rows:,} rows", times[0], "scikit-learn QDA", times[1], faster=4)
     scenes = [problems.fit_sample(problems.build_random_scene(3, 5), rows) for rows in (100_000, 1_000_000)]
     paths = [directory / "small.json", directory / "large.json"]
     for name, calls in (

@@ -17,11 +17,13 @@ CASE5 = load_example("case5")
 GENERAL_COSTS = [[0, 1, 4], [1, 0, 1], [4, 1, 0]]
 
 
-def build_random_scene(classes, features=2, seed=1):
+def build_random_scene(classes, features=2, seed=1, overlap=0.0):
+    """`overlap`, from 0 to 1, is how far the means and covariances are moved towards their averages."""
     random = np.random.default_rng(seed)
     roots = random.normal(size=(classes, features, features)) / np.sqrt(features)
     means = random.normal(size=(classes, features)) * 1.5 * np.sqrt(classes / features)
     covariances = roots @ roots.transpose(0, 2, 1) + 0.4 * np.eye(features)
+    means, covariances = (item + overlap * (item.mean(axis=0) - item) for item in (means, covariances))
     entries = [{"mean": mean.tolist(), "covariance": own.tolist()} for mean, own in zip(means, covariances)]
     return parse_scene(json.dumps({"classes": entries, "points": [[0.1] * features]}))
 
