@@ -4,11 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from ..classifier import Classifier
-from ..metrics.bounds import ErrorBounds, compute_error_bounds
+from ..metrics.bounds import ErrorBounds, list_error_bounds
 from ..metrics.error_rates import ErrorRate
 from ..progress import Progress, ignore_progress
 from ..rules.families import list_rule_names
-from .pairs import list_pairs
 
 
 @dataclass(frozen=True)
@@ -43,8 +42,8 @@ def iterate_performance(model: Classifier, progress: Progress = ignore_progress)
         ):
             result = replace(result, rates={**result.rates, name: rate})
             yield result
-    bounds, pairs = [], list_pairs(len(model.names))
-    for index, pair in enumerate(pairs):
-        progress(index / len(pairs))
-        bounds.append(compute_error_bounds(model.classes, *pair))
+    bounds, class_count = [], len(model.names)
+    for first in range(class_count - 1):
+        progress(first / class_count)
+        bounds += list_error_bounds(model.classes, first, range(first + 1, class_count))
     yield replace(result, bounds=tuple(bounds))

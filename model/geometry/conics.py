@@ -1,10 +1,11 @@
 """The boundary of one pair of classes: its equation, and its kind of curve or surface."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..arrays import EPSILON, Floats
+from ..arrays import EPSILON, Floats, make_read_only
 from ..stats.cases import RELATIVE_TOLERANCE, are_matrices_close, constrain_matrix
 from ..stats.rounding import (
     multiply_difference,
@@ -14,6 +15,9 @@ from ..stats.rounding import (
     sum_terms,
 )
 from ..stats.scores import GaussianScores
+
+_expansions = WeakKeyDictionary[GaussianScores, dict[int, tuple[Floats, Floats, float]]]()
+"""The results of `expand_score`, each of which K − 1 boundaries need."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,10 +81,14 @@ def expand_score(scores: GaussianScores, index: int) -> tuple[Floats, Floats, fl
 
     For display only: this form cancels.
     """
-    covariance, mean = scores.covariances[index], scores.means[index]
-    w = multiply_difference(covariance.precision, mean, np.zeros_like(mean))
-    constant = sum_terms(*_list_offset_terms(scores, index), -_compute_squared_norm(scores, index) / 2)
-    return remove_matrix_noise(covariance.precision) / -2 + 0.0, w, float(constant)
+    expansions = _expansions.setdefault(scores, {})
+    if index not in expansions:
+        covariance, mean = scores.covariances[index], scores.means[index]
+        square = make_read_only(remove_matrix_noise(covariance.precision) / -2 + 0.0)
+        linear = make_read_only(multiply_difference(covariance.precision, mean, np.zeros_like(mean)))
+        constant = sum_terms(*_list_offset_terms(scores, index), -_compute_squared_norm(scores, index) / 2)
+        expansions[index] = square, linear, float(constant)
+    return expansions[index]
 
 
 def _list_offset_terms(scores: GaussianScores, index: int) -> tuple[float, float]:

@@ -24,8 +24,7 @@ def remove_matrix_noise(matrix: Floats) -> Floats:
 
 def sum_terms(*terms: Floats | float) -> Floats:
     """Return the sum of `terms`, which is 0 where they cancel to within rounding."""
-    stack = np.array(np.broadcast_arrays(*terms), float)
-    return remove_rounding_noise(stack.sum(axis=0), np.abs(stack).sum(axis=0))
+    return remove_rounding_noise(sum(terms, 0.0), sum(map(np.abs, terms), 0.0))
 
 
 def subtract_points(first: Floats, second: Floats, scales: Floats) -> Floats:
