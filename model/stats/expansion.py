@@ -22,7 +22,9 @@ def _compute_limits(scores: GaussianScores, centre: Floats) -> Floats:
     """Return the distances (d,) from `centre` within which no score's terms can exceed MAX_TERM_SUM."""
     distances, magnitudes = np.abs(scores.means - centre), np.abs(scores.covariances.whiteners)
     spreads = (distances + [covariance.standard_deviations for covariance in scores.covariances]).max(axis=0)
-    intercepts, slopes = (np.linalg.norm(np.matvec(magnitudes, item), axis=1) for item in (distances, spreads))
+    intercepts, slopes = (
+        np.linalg.norm(np.matvec(magnitudes, item), axis=1) for item in (distances, spreads)
+    )
     return np.asarray(spreads * ((MAX_TERM_SUM**0.5 - intercepts) / slopes).min())
 
 
@@ -36,12 +38,14 @@ class _Expansion:
         self.centre = scores.means.mean(axis=0)
         self.limits = _compute_limits(scores, self.centre)
         polynomials = scores.restrict(self.centre, np.eye(feature_count))
-        self.squared_count = 0 if scores.covariances.is_shared else feature_count
-        rows, columns = np.triu_indices(self.squared_count)
-        order = np.argsort(columns - rows, kind="stable")  # by diagonal, whose factors are contiguous
-        rows, columns = rows[order], columns[order]
-        products = polynomials.square[:, rows, columns] * np.where(rows == columns, 1, 2)
-        coefficients, constants = np.hstack([polynomials.linear, products]), polynomials.constant[:, None]
+        # The products are ordered by diagonal. Diagonal covariances need one, and a shared covariance none.
+        rows, columns = np.nonzero(polynomials.square.any(axis=0))
+        self.diagonal_count = int((columns - rows).max(initial=-1)) + 1
+        products = [
+            polynomials.square.diagonal(offset, 1, 2) * (2 if offset else 1)
+            for offset in range(self.diagonal_count)
+        ]
+        coefficients, constants = np.hstack([polynomials.linear, *products]), polynomials.constant[:, None]
         self.coefficients = coefficients[1:] - coefficients[0]
         constants = constants - constants[0] if np.isfinite(constants[0, 0]) else constants
         self.first_constant, self.constants = float(constants[0, 0]), constants[1:]
@@ -51,11 +55,11 @@ class _Expansion:
 
         `monomials` (M, n) is overwritten.
         """
-        start = len(self.centre)
+        start = feature_count = len(self.centre)
         centred = np.subtract(points.T, self.centre[:, None], out=monomials[:start])
         if not (np.abs(centred).max(axis=1) <= self.limits).all():
             return None
-        for length in range(self.squared_count, 0, -1):
+        for length in range(feature_count, feature_count - self.diagonal_count, -1):
             np.multiply(centred[:length], centred[-length:], out=monomials[start : start + length])
             start += length
         values = np.empty((len(self.constants) + 1, len(points)))

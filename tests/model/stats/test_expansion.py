@@ -1,4 +1,4 @@
-"""The paths that only thousands of rows reach: expanded scores, and the screening of leave-one-out."""
+"""The paths that only many rows reach: expanded scores, and the screening of leave-one-out."""
 
 import numpy as np
 import pytest
@@ -38,6 +38,21 @@ def test_many_predictions_match_scipy(priors, is_shared, offset):
     assert np.array_equal(model.predict(points), expected.argmax(axis=1))
     costs = generator.uniform(size=(class_count, class_count)) * (1 - np.eye(class_count))
     assert np.array_equal(model.replace(costs=costs).predict(points), (expected @ costs).argmin(axis=1))
+
+
+@pytest.mark.parametrize("correlation", [0, 0.4])
+@pytest.mark.parametrize("scale", [1, 1e3], ids=["near", "beyond the limits"])
+def test_repeated_predictions_with_banded_precisions_match_scipy(correlation, scale):
+    generator, priors = np.random.default_rng(2), [0.2, 0.5, 0.3]
+    band = np.eye(4) + correlation * (np.eye(4, k=1) + np.eye(4, k=-1)) * np.outer(*[[1, 1, 0, 0]] * 2)
+    deviations, means = generator.uniform(0.5, 2, (3, 4)), generator.normal(size=(3, 4))
+    covariances = deviations[:, :, None] * band * deviations[:, None]
+    model = Classifier(means, covariances, priors)
+    for point_count in (1_000, 600):
+        points = scale * generator.normal(size=(point_count, 4))
+        log_joint = compute_log_joint(means, covariances, priors, points)
+        np.testing.assert_allclose(model.predict_proba(points), softmax(log_joint, axis=1), atol=1e-9)
+        assert np.array_equal(model.predict(points), log_joint.argmax(axis=1))
 
 
 def test_first_class_wins_each_of_many_ties():
