@@ -94,7 +94,9 @@ def _tilt_towards(rival: int, difference: QuadraticForm, rotation: Floats, margi
         gradient = np.eye(dimension)[curvatures.argmax()]
     direction = rotation @ gradient / np.linalg.norm(gradient)
     rate = s / difference.standard_deviation
-    return Proposal(rival, rotation @ means, rotation * np.sqrt(variances), direction, math.exp(cumulant), rate)
+    return Proposal(
+        rival, rotation @ means, rotation * np.sqrt(variances), direction, math.exp(cumulant), rate
+    )
 
 
 def plan_sampling(classes: GaussianClasses, rule: DecisionRule, class_index: int) -> SamplingPlan:

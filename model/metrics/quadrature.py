@@ -36,7 +36,7 @@ LINE_ANGLE = 0.4636
 """Radians by which the lines are rotated, so that no boundary of a symmetric problem is parallel to them."""
 
 
-def sum_run_masses(runs: Runs, line_count: int, action_count: int) -> Floats:
+def _sum_run_masses(runs: Runs, line_count: int, action_count: int) -> Floats:
     """Return the standard normal mass (`line_count`, `action_count`) of each action along each line."""
     masses = compute_normal_mass(runs.start, runs.stop)
     sums = np.bincount(runs.line * action_count + runs.label, masses, line_count * action_count)
@@ -140,7 +140,7 @@ def _evaluate_panels(
     nodes, jacobians = (table[singular_ends] for table in _get_substitutions())
     ordinates = start[:, None] + width[:, None] * nodes
     runs = tracer.trace(plane_index.repeat(NODE_COUNT), ordinates.ravel(), 1e-4)
-    masses = sum_run_masses(runs, ordinates.size, action_count).reshape(-1, NODE_COUNT, action_count)
+    masses = _sum_run_masses(runs, ordinates.size, action_count).reshape(-1, NODE_COUNT, action_count)
     densities: Floats = np.exp(ordinates**2 / -2) * jacobians * (width[:, None] / np.sqrt(2 * np.pi))
     return masses * densities[..., None]
 

@@ -88,15 +88,23 @@ def _benchmark_short_commands(directory):
 
 def _benchmark_reports(directory):
     """RELEASE_PYTHON may name the interpreter of an environment that has version 1, to compare with it."""
-    release_python = os.environ.get("RELEASE_PYTHON")
-    for classes, features in ((32, 2), (3, 26), (3, 256)):
-        save_scene(problems.build_random_scene(classes, features), path := directory / "big.json")
-        name, command = f"`report`, {classes} classes of {features} features", (*QUADRICA, "report", path)
-        if release_python and classes == 32:
-            actual, reference = _compare_commands(command, ("-c", EXECUTE, release_python, *command))[:, 0]
-            print_row(name, actual, "version 1", reference, faster=3)
-        else:
-            print_row(name, _compare_commands(command)[0, 0])
+    release_python, path = os.environ.get("RELEASE_PYTHON"), directory / "big.json"
+    command = (*QUADRICA, "report", path)
+    save_scene(problems.build_random_scene(32), path)
+    actual, reference = _compare_commands(command, (*QUADRICA, "report", "case5"))[:, 0]
+    name = "`report`, 32 classes of 2 features"
+    print_row(name, actual, "`report case5`", reference, within=4)
+    if release_python:
+        actual, reference = _compare_commands(command, ("-c", EXECUTE, release_python, *command))[:, 0]
+        print_row(name, actual, "version 1", reference, faster=3)
+    for features, overlap, name, budget in (
+        (26, 0, "26 features", None),
+        (256, 0, "256 features", 3),
+        (256, 0.825, "256 features that overlap (error 0.27)", 73 / 5),
+    ):
+        save_scene(problems.build_random_scene(3, features, overlap=overlap), path)
+        seconds, peer = _compare_commands(command)[0, 0], "the budget" if budget else ""
+        print_row(f"`report`, 3 classes of {name}", seconds, peer, budget, within=1)
 
 
 def _benchmark_reports_with_costs(directory):
