@@ -16,6 +16,8 @@ from ..stats.gaussians import GaussianClasses
 from ..stats.quadratic_form import QuadraticForm
 
 NEGLIGIBLE_PROBABILITY = 1e-10
+MIN_RESOLVED_EXCESS = 1e-9
+"""Rounding can decide the sign of a smaller excess, so it neither defines a stratum nor is a control."""
 MAX_UNION_BOUND = 2.0
 """If the bounds of a class's rivals add up to this, errors are common and one untilted stratum is cheaper."""
 
@@ -106,16 +108,19 @@ def plan_sampling(classes: GaussianClasses, rule: DecisionRule, class_index: int
     expectations = local.scores.constant + np.trace(local.scores.square, axis1=1, axis2=2)
     reference, *rivals = np.argsort(-expectations, kind="stable").tolist()
     default_action, margin = _compute_log_margin(local, reference)
-    probabilities, proposals, omitted = {}, [], 0.0
+    probabilities, proposals, omitted, has_tie = {}, [], 0.0, False
     for rival in rivals:
         difference, rotation = local.scores.diagonalise_difference(rival, reference)
         proposal = _tilt_towards(rows[rival], difference, rotation, margin)
-        if proposal.bound < NEGLIGIBLE_PROBABILITY:
+        if math.hypot(difference.mean + margin, difference.standard_deviation) < MIN_RESOLVED_EXCESS:
+            has_tie = True
+        elif proposal.bound < NEGLIGIBLE_PROBABILITY:
             omitted += proposal.bound
             continue
-        probabilities[rows[rival]] = (-difference).compute_tails(margin)[0]
+        else:
+            probabilities[rows[rival]] = (-difference).compute_tails(margin)[0]
         proposals.append(proposal)
-        if sum(item.bound for item in proposals) >= MAX_UNION_BOUND:
+        if has_tie or sum(item.bound for item in proposals) >= MAX_UNION_BOUND:
             proposals = [Proposal(None, np.zeros(dimension), np.eye(dimension), proposals[0].direction)]
             omitted = 0.0
             break

@@ -108,3 +108,13 @@ def test_control_variates_need_a_quarter_of_the_points_of_plain_sampling():
     rate = model.error()
     assert rate.value > 0.2
     count_points(model, "bayes", rate.value * (1 - rate.value) / rate.uncertainty**2 / 4)
+
+
+@pytest.mark.parametrize("gap", [0, 3e-16, 1e-14, 1e-8])
+def test_indistinguishable_classes_share_the_region_of_either(gap):
+    """Their errors add up to 1 + the error of one alone, however rounding divides that region."""
+    model = build_classifier([[1, 1, 1], [1 + gap] * 3, [1, 1, 1]], [np.eye(3), np.eye(3), 4 * np.eye(3)])
+    threshold = 4 * np.log(4)
+    expected = (1 + stats.chi2.sf(threshold, 3) + stats.chi2.cdf(threshold / 4, 3)) / 3
+    rate = model.error()
+    assert abs(rate.value - expected) < 4 * rate.uncertainty < 1.3e-3
