@@ -104,26 +104,24 @@ def _tilt_towards(rival: int, difference: QuadraticForm, rotation: Floats, margi
 def plan_sampling(classes: GaussianClasses, rule: DecisionRule, class_index: int) -> SamplingPlan:
     """Return the plan for the errors of `rule` under the class `class_index`."""
     local = rule.restrict(classes.means[class_index], classes.covariances[class_index].cholesky_factor)
-    rows, dimension = np.flatnonzero(np.isfinite(rule.scores.offsets)).tolist(), classes.feature_count
+    dimension = classes.feature_count
     expectations = local.scores.constant + np.trace(local.scores.square, axis1=1, axis2=2)
     reference, *rivals = np.argsort(-expectations, kind="stable").tolist()
     default_action, margin = _compute_log_margin(local, reference)
     probabilities, proposals, omitted, has_tie = {}, [], 0.0, False
     for rival in rivals:
         difference, rotation = local.scores.diagonalise_difference(rival, reference)
-        proposal = _tilt_towards(rows[rival], difference, rotation, margin)
+        proposal = _tilt_towards(rival, difference, rotation, margin)
         if math.hypot(difference.mean + margin, difference.standard_deviation) < MIN_RESOLVED_EXCESS:
             has_tie = True
         elif proposal.bound < NEGLIGIBLE_PROBABILITY:
             omitted += proposal.bound
             continue
         else:
-            probabilities[rows[rival]] = (-difference).compute_tails(margin)[0]
+            probabilities[rival] = (-difference).compute_tails(margin)[0]
         proposals.append(proposal)
         if has_tie or sum(item.bound for item in proposals) >= MAX_UNION_BOUND:
             proposals = [Proposal(None, np.zeros(dimension), np.eye(dimension), proposals[0].direction)]
             omitted = 0.0
             break
-    return SamplingPlan(
-        class_index, default_action, rows[reference], margin, probabilities, proposals, omitted
-    )
+    return SamplingPlan(class_index, default_action, reference, margin, probabilities, proposals, omitted)

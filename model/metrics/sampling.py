@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -65,14 +66,12 @@ def sample_confusion(
     defaults = loss_tables[:, np.arange(class_count), default_actions]
     contrasts = ((loss_tables - defaults[..., None]) * classes.priors[:, None])[:, class_indices]
     bounds = np.array([stratum.bound for stratum in strata])
-    max_batch = max(2, 12_000 // ((class_count + classes.feature_count) * 2))
 
     increments, fraction = np.full(len(strata), min(max(256 // max(len(strata), 1), 8), 128)), 0.0
     while True:
         for stratum, increment in zip(strata, increments.tolist()):
-            for start in range(0, increment, max_batch):
-                progress(fraction)
-                stratum.add_points(min(max_batch, increment - start))
+            if increment:
+                stratum.add_points(increment, partial(progress, fraction))
         counts = np.array([stratum.point_count for stratum in strata])
         replicates = np.reshape([item.replicates for item in strata], (-1, REPLICATE_COUNT, action_count))
         confusion = np.zeros((class_count, action_count))

@@ -4,12 +4,13 @@ The indicator of a rival's nonnegative excess is a control variate: its expectat
 integral, so only the overlap between rivals remains to be sampled.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 lazy from scipy.special import ndtri
 
-from ..arrays import Floats
+from ..arrays import Floats, Indices
 from ..rules.decision_rule import DecisionRule
 from ..rules.loss import select_least_loss
 from ..stats.gaussians import GaussianClasses
@@ -60,12 +61,20 @@ class Stratum:
         self._products = np.zeros((len(controls), action_count + len(controls)))
         self.replicates = np.zeros((REPLICATE_COUNT, action_count))
 
-    def add_points(self, count: int) -> None:
+    def add_points(self, count: int, check_cancelled: Callable[[], None]) -> None:
         """Extend each replicate by `count` points."""
-        values = self._evaluate_points(self._draw_points(count))
-        self._sums += values.reshape(REPLICATE_COUNT, count, -1).sum(axis=1)
-        self._products += values[:, self._action_count :].T @ values
-        self.point_count += count
+        local = self._rule.restrict(self._mean, self._factor)  # not stored, as it has K·d² entries
+        is_curved = local.scores.square.any(axis=(1, 2))
+        squares, batch_size = local.scores.square[is_curved], max(2, 6_000 // sum(local.scores.linear.shape))
+        for start in range(0, count, batch_size):
+            check_cancelled()
+            normal = self._draw_normal(batch_count := min(batch_size, count - start))
+            scores = local.scores.linear @ normal + local.scores.constant[:, None]
+            scores[is_curved] += np.einsum("kdn,dn->kn", squares @ normal, normal)
+            values = self._weight_indicators(scores, local.actions[select_least_loss(scores, local.loss)])
+            self._sums += values.reshape(REPLICATE_COUNT, batch_count, -1).sum(axis=1)
+            self._products += values[:, self._action_count :].T @ values
+            self.point_count += batch_count
         self.replicates = self._estimate_replicates()
 
     def _estimate_replicates(self) -> Floats:
@@ -77,8 +86,8 @@ class Stratum:
         slopes = np.linalg.lstsq(covariances[:, action_count:], covariances[:, :action_count], rcond=1e-9)[0]
         return np.asarray(estimates - (controls - self._control_means) @ slopes)
 
-    def _draw_points(self, count: int) -> Floats:
-        """Return the next `count` points of each replicate, (d, REPLICATE_COUNT·`count`)."""
+    def _draw_normal(self, count: int) -> Floats:
+        """Return the next `count` standard normal points of each replicate, (d, REPLICATE_COUNT·`count`)."""
         indices, dimension = np.arange(self.point_count, self.point_count + count), len(self._shifts)
         lattice = LATTICE_GENERATOR[:dimension, None, None] * indices + self._shifts[..., None]
         # The tent transform makes the integrand periodic, as a lattice rule requires.
@@ -86,14 +95,11 @@ class Stratum:
         normal = np.empty((len(self._mean), REPLICATE_COUNT * count))
         ndtri(uniform.clip(1e-16, 1 - 1e-16), out=normal[:dimension])
         self._generator.standard_normal(out=normal[dimension:])
-        points: Floats = self._factor @ normal
-        points += self._mean[:, None]
-        return points
+        return normal
 
-    def _evaluate_points(self, points: Floats) -> Floats:
-        """Return the weighted indicators (n, A + C) of the actions and the C controls at `points` (d, n)."""
-        plan, scores = self._plan, self._rule.scores.evaluate(points)
-        actions = self._rule.actions[select_least_loss(scores, self._rule.loss)]
+    def _weight_indicators(self, scores: Floats, actions: Indices) -> Floats:
+        """Return weighted indicators (n, A + C) of `actions` (n,) and the controls, for `scores` (K, n)."""
+        plan = self._plan
         excesses = scores[list(plan.probabilities)] - scores[plan.reference] + plan.margin
         is_close = excesses >= 0
         if self._rival_index is None:
