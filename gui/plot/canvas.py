@@ -36,7 +36,7 @@ _STYLE_EVENTS = (
 )
 
 REFINE_DELAY_MILLISECONDS = 120
-SECOND_PLOT_MILLISECONDS = 25
+SECOND_PLOT_MILLISECONDS = 33
 MAX_IMMEDIATE_ENTRIES = 1_000_000
 """With more covariance entries, input is handled between an edit and its frame, since both are slow."""
 MAX_IMMEDIATE_ROWS = 200_000

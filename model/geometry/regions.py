@@ -18,6 +18,7 @@ from .runs import Runs, find_disagreement
 MAX_ACTIONS = MAX_CLASSES + 1
 PROBE_COLUMNS = np.linspace(-1, 1, 17)
 EDGE_OFFSETS = np.arange(4) / 8
+DRAFT_ROW_STEP = 5
 MAX_TINY_RADIUS = 4.0
 """The pixel rows alone resolve a conic that stays this many pixels from its centre."""
 MAX_LINK_DISTANCE = 0.75
@@ -35,7 +36,7 @@ class Regions:
     """The regions of `rule`, whose coordinates are pixels from the centre of a `width` × `height` image.
 
     Results are in pixels from the top left corner. A draft has the same pixels, but while those show every
-    action, its curves omit the detail between two rows.
+    action, its curves omit the detail between two rows. Under a general loss matrix, it interpolates rows.
     """
 
     rule: LocalRule
@@ -50,9 +51,11 @@ class Regions:
 
     @cached_property
     def _pixel_rows(self) -> Runs:
-        return self.tracer.trace_rows(
-            self.rule, np.arange(self.height) + (1 - self.height) / 2, self.width / 2
-        )
+        ordinates = np.arange(self.height) + (1 - self.height) / 2
+        if self.is_draft and self.rule.loss is not None and len(self.rule.loss) > 2:
+            traced = np.linspace(ordinates[0], ordinates[-1], self.height // DRAFT_ROW_STEP + 2)
+            return trace_rows(self.rule, traced, self.width / 2).resample_lines(self.height)
+        return self.tracer.trace_rows(self.rule, ordinates, self.width / 2)
 
     def rasterise(self, values: Array) -> Array:
         """Return an image (height, width) of `values[action]`, for the action at the centre of each pixel."""

@@ -48,6 +48,21 @@ class Runs:
         starts[self.line, column], labels[self.line, column] = self.start, self.label
         return starts, labels
 
+    def resample_lines(self, line_count: int) -> Runs:
+        """Return `line_count` evenly spaced lines, from the first of these two or more lines to the last.
+
+        Between two lines with the same labels the starts are interpolated. Otherwise the nearer is copied.
+        """
+        starts, labels = self.grid
+        positions = np.linspace(0, len(labels) - 1, line_count)
+        nearest = positions.round().astype(np.intp)
+        others = (nearest + np.where(positions > nearest, 1, -1)).clip(0, len(labels) - 1)
+        others = np.where((labels[nearest] == labels[others]).all(axis=1), others, nearest)
+        line, column = np.nonzero(labels[nearest] >= 0)
+        near, far = starts[nearest[line], column], starts[others[line], column]
+        start = near + (far - near) * np.abs(positions - nearest)[line]
+        return Runs(line, start, _compute_stops(line, start, self.stop[-1]), labels[nearest[line], column])
+
 
 def _compute_stops(line: Indices, start: Floats, end: float) -> Floats:
     stop = np.full(len(line), float(end))
