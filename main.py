@@ -14,13 +14,9 @@ from pathlib import Path
 lazy import traceback
 lazy from importlib import metadata
 
-from quadrica.model.commands.output import guard_standard_output, print_error, print_notes
-from quadrica.model.commands.signals import exit_on_termination
-from quadrica.model.commands.terminal_progress import show_progress, stop_progress
 from quadrica.model.document.view import LAYERS, PROJECTIONS, SHADES
 from quadrica.model.errors import InputError
 from quadrica.model.estimation.estimator import DIVISORS
-from quadrica.model.estimation.simulation.learning_curve import DEFAULT_REPEAT_COUNT
 from quadrica.model.io.scenes.examples import is_scene_file, load_scene_or_example
 from quadrica.model.reports.digits import set_digit_count
 from quadrica.model.rules.families import RULE_TITLES
@@ -40,6 +36,10 @@ lazy from quadrica.model.commands import (
     make_variants,
     report,
 )
+lazy from quadrica.model.commands.output import guard_standard_output, print_error, print_notes
+lazy from quadrica.model.commands.signals import exit_on_termination
+lazy from quadrica.model.commands.terminal_progress import show_progress, stop_progress
+lazy from quadrica.model.estimation.simulation.learning_curve import DEFAULT_REPEAT_COUNT
 lazy from quadrica.model.io.scenes.decks import load_deck
 lazy from quadrica.model.plots.lecture import build_lecture, copy_lecture
 lazy from quadrica.model.plots.registry import PLOT_TYPES

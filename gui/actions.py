@@ -21,13 +21,6 @@ from .commands import SEPARATOR, CommandTarget, Entry, Menu, PlotCommand, Window
 from .controllers import editing
 from .controllers.fitting import switch_case
 from .controllers.painting import toggle_painting
-from .controllers.reports import save_solution, write_report
-from .controllers.rows import choose_columns, choose_test_set, save_results
-from .controllers.sampling import draw_new_sample, draw_next_sample
-from .controllers.variants import make_variant_deck, open_new_variant
-from .dialogs.files import get_recent_files
-from .dialogs.help import show_about, show_help
-from .dialogs.limits import edit_limits
 from .plot.plot_view import PlotView
 from .plot.title_bar import edit_title
 from .plot.tools.direction import set_direction, turn_direction
@@ -36,6 +29,13 @@ from .store import Store
 from .theme import THEMES, get_saved_theme, select_theme
 from .widgets.controls import escape_mnemonics
 from .widgets.copying import COPY_FORMATS, REPORT_PARTS, copy_report
+lazy from .controllers.reports import save_solution, write_report
+lazy from .controllers.rows import choose_columns, choose_test_set, save_results
+lazy from .controllers.sampling import draw_new_sample, draw_next_sample
+lazy from .controllers.variants import make_variant_deck, open_new_variant
+lazy from .dialogs.files import get_recent_files
+lazy from .dialogs.help import show_about, show_help
+lazy from .dialogs.limits import edit_limits
 
 MenuRole, StandardKey = QAction.MenuRole, QKeySequence.StandardKey
 ANSWER_TAB_TITLES = ("Points", "Boundaries", "Error", "Data", "Rows")

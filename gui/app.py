@@ -1,6 +1,7 @@
 """Starts the window."""
 
 import gc
+import importlib
 import signal
 import sys
 import traceback
@@ -15,12 +16,17 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMessageBox
 
 from quadrica.model.document.scene import Scene
+from quadrica.model.progress import Progress
 from quadrica.model.reports.digits import DIGIT_COUNTS, set_digit_count
 
 from .rendering.application import Application
 from .rendering.application import get_application as get_application
+from .tasks.runner import TaskRunner
 lazy from .main_window import MainWindow
 lazy from .theme import apply_saved_theme
+
+PRELOAD_DELAY_MILLISECONDS = 300
+PRELOADED_MODULES = ("quadrica.model.reports.sections", "quadrica.model.api.fitting", "scipy.special")
 
 
 @cache
@@ -46,6 +52,19 @@ def make_window(scene: Scene, path: Path | None = None) -> MainWindow:
     saved_count = str(QSettings().value("digits"))
     set_digit_count(int(saved_count) if saved_count in map(str, DIGIT_COUNTS) else None)
     return _load_window_class()(scene, path)
+
+
+def preload_modules(window: MainWindow) -> None:
+    """Import in the background what the first frame does not need, so that no command waits for it."""
+
+    def import_modules(progress: Progress) -> tuple[()]:
+        for name in PRELOADED_MODULES:
+            progress(0)
+            importlib.import_module(name)
+        gc.freeze()
+        return ()
+
+    TaskRunner(window).submit(import_modules)
 
 
 def show_fatal_error(message: str) -> None:
@@ -113,4 +132,5 @@ def launch(
     if isinstance(application := get_application(), Application):
         application.file_open_requested.connect(open_requested_file, Qt.ConnectionType.QueuedConnection)
     QTimer.singleShot(50, window, open_initial_documents)
+    QTimer.singleShot(PRELOAD_DELAY_MILLISECONDS, window, lambda: preload_modules(window))
     return application.exec()

@@ -15,8 +15,6 @@ from .controllers.documents import DocumentController
 from .controllers.fitting import retune_after_edits
 from .controllers.lectures import LectureController
 from .controllers.recovery import RecoveryController
-from .controllers.sampling import draw_new_sample
-from .dialogs.training_points import TrainingPointsDialog
 from .menus import ToolBar, add_plot_shortcuts, fill_menu_bar
 from .panels.boundaries import BoundariesPanel
 from .panels.classes import ClassesPanel
@@ -32,6 +30,8 @@ from .store import Store
 from .tasks.runner import cancel_all_tasks
 from .theme import em_to_pixels
 from .widgets.layouts import make_column, wrap_layout
+lazy from .controllers.sampling import draw_new_sample
+lazy from .dialogs.training_points import TrainingPointsDialog
 lazy from .panels.deck_strip import DeckStrip
 lazy from .presentation import Presentation
 

@@ -18,11 +18,11 @@ from quadrica.model.reports.digits import get_digit_count, set_digit_count
 from .state.document import Document, Edit
 from .state.history import History
 from .state.input_problems import InputProblems
-from .state.playback import Frame
 from .state.row_selection import RowSelection
 from .state.selection import Pair, Selection
 from .state.subscriptions import Subscriptions
 from .state.view import ViewState
+lazy from .state.playback import Frame
 
 
 class Store(QObject):

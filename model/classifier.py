@@ -22,7 +22,6 @@ from .formatting import format_count
 from .geometry.projection import Slice
 from .geometry.viewport import ViewLimits, Viewport, validate_size, validate_view_limits
 from .metrics.error_rates import ErrorBasis, ErrorRate, iterate_error_rates
-from .metrics.roc import RocCurve
 from .metrics.separation import Separation, compute_separation
 from .named_inputs import order_columns
 from .progress import Progress, ignore_progress
@@ -31,10 +30,11 @@ from .rules.decision_rule import DecisionRule
 from .rules.families import parse_rule_name
 from .rules.spec import RuleSpec, build_operating_point, validate_costs
 from .stats.cases import CovarianceSet
-from .stats.class_pair import compute_score_distributions
 from .stats.gaussians import GaussianClasses
 from .validation import find_name
 lazy from .classifier_display import format_parameter_table, format_summary
+lazy from .metrics.roc import RocCurve
+lazy from .stats.class_pair import compute_score_distributions
 
 REJECT_NAME = "reject"
 _STATE = ("classes", "spec", "labels", "names", "features", "columns", "is_estimate")

@@ -13,10 +13,10 @@ import threading
 from pathlib import Path
 from typing import IO, Any
 
-from quadrica.model.api.scenes import SceneLike, resolve_scene
 from quadrica.model.errors import InputError
 from quadrica.model.io.scenes.examples import is_scene_file
 from quadrica.model.io.scenes.scene_file import serialise_scene
+lazy from quadrica.model.api.scenes import SceneLike, resolve_scene
 
 
 def has_display() -> bool:

@@ -10,18 +10,18 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from quadrica.model.document.edits import create_default_scene, replace_rows
-from quadrica.model.document.remaining_data import describe_remaining_data, format_saved_rows
 from quadrica.model.document.scene import Scene
 from quadrica.model.document.view import View
 from quadrica.model.formatting import escape_control_characters
-from quadrica.model.io.scenes import decks
 from quadrica.model.io.scenes.scene_file import save_scene
+lazy from quadrica.model.document.remaining_data import describe_remaining_data, format_saved_rows
+lazy from quadrica.model.io.scenes import decks
 lazy from quadrica.model.plots.lecture import copy_lecture
 
 from ..store import Store
-from ..tasks.modal import run_modal_task
-from ..widgets.messages import ask_choice, report_input_errors
-from .row_sources import list_source_paths
+lazy from ..tasks.modal import run_modal_task
+lazy from ..widgets.messages import ask_choice, report_input_errors
+lazy from .row_sources import list_source_paths
 
 
 class DeckController(QObject):

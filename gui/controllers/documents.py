@@ -9,26 +9,26 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from quadrica.model.document import edits
 from quadrica.model.document.edits import replace_rows
-from quadrica.model.document.remaining_data import describe_remaining_data, format_saved_rows
 from quadrica.model.document.scene import Scene
 from quadrica.model.formatting import escape_control_characters, quote_text
-from quadrica.model.io.files import get_file_signature
 from quadrica.model.io.scenes.examples import is_scene_file, load_example
 from quadrica.model.io.scenes.scene_file import load, save_scene
 from quadrica.model.plots.registry import create_view_plots
-from quadrica.model.plotting.page import Page, build_page
 from quadrica.model.progress import Progress
+lazy from quadrica.model.document.remaining_data import describe_remaining_data, format_saved_rows
+lazy from quadrica.model.io.files import get_file_signature
+lazy from quadrica.model.plotting.page import Page, build_page
 
-from ..dialogs.exporting import COPY_RESULT
-from ..dialogs.files import TABLE_PATTERNS, add_recent_file, choose_input_path, choose_output_path
-from ..rendering.export import FORMATS, build_figure, export_figure, render_image
 from ..store import Store
-from ..tasks.modal import run_modal_task
-from ..widgets.messages import ask_choice, report_input_errors
-from .row_sources import list_source_paths
 from .tables import TableController
 lazy from ..dialogs.animating import AnimationExportDialog
+lazy from ..dialogs.exporting import COPY_RESULT
+lazy from ..dialogs.files import TABLE_PATTERNS, add_recent_file, choose_input_path, choose_output_path
 lazy from ..rendering.animation import export_animation
+lazy from ..rendering.export import FORMATS, build_figure, export_figure, render_image
+lazy from ..tasks.modal import run_modal_task
+lazy from ..widgets.messages import ask_choice, report_input_errors
+lazy from .row_sources import list_source_paths
 
 
 class DocumentController:

@@ -5,19 +5,19 @@ from functools import partial
 
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from quadrica.model.document import edits, fitting
 from quadrica.model.document.scene import Scene
 from quadrica.model.errors import InputError, SingularError
 from quadrica.model.estimation.estimator import Estimator
 from quadrica.model.progress import Progress
 from quadrica.model.stats.cases import Case
+lazy from quadrica.model.document import edits, fitting
 
-from ..dialogs.choices import ChoicesDialog
-from ..dialogs.remedies import list_fit_remedies
 from ..store import Store
-from ..tasks.modal import run_modal_task
 from ..tasks.runner import TaskCancelledError
-from ..widgets.messages import ask_choice, report_input_errors
+lazy from ..dialogs.choices import ChoicesDialog
+lazy from ..dialogs.remedies import list_fit_remedies
+lazy from ..tasks.modal import run_modal_task
+lazy from ..widgets.messages import ask_choice, report_input_errors
 
 
 def _offer_remedies(

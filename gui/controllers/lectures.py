@@ -8,23 +8,23 @@ from typing import Protocol
 from PySide6.QtWidgets import QWidget
 
 from quadrica.model.formatting import escape_control_characters, format_list
-from quadrica.model.io.files import get_file_signature
-from quadrica.model.io.scenes.decks import Deck, list_scene_paths, load_deck
 from quadrica.model.io.scenes.examples import EXAMPLES, load_example
 from quadrica.model.io.scenes.scene_file import save_scene
-from quadrica.model.plots.lecture import build_lecture
-from quadrica.model.plotting.page import build_page
 from quadrica.model.progress import Progress
+lazy from quadrica.model.io.files import get_file_signature
+lazy from quadrica.model.io.scenes.decks import Deck, list_scene_paths, load_deck
+lazy from quadrica.model.plots.lecture import build_lecture
+lazy from quadrica.model.plotting.page import build_page
 
-from ..dialogs.files import choose_output_path
-from ..rendering.exercises import export_exercises
-from ..rendering.handout import export_handout
 from ..state.document import Document
-from ..state.slides import OpenSlide
 from ..store import Store
-from ..tasks.modal import run_modal_task
-from ..widgets.messages import ask_choice, report_input_errors
 from .deck import DeckController
+lazy from ..dialogs.files import choose_output_path
+lazy from ..rendering.exercises import export_exercises
+lazy from ..rendering.handout import export_handout
+lazy from ..state.slides import OpenSlide
+lazy from ..tasks.modal import run_modal_task
+lazy from ..widgets.messages import ask_choice, report_input_errors
 
 MAX_LISTED_PROBLEMS = 5
 

@@ -18,8 +18,8 @@ from quadrica.model.progress import Progress
 from ..state.document import Document
 from ..store import Store
 from ..tasks.runner import Task, TaskRunner
-from ..widgets.messages import ask_choice, report_input_errors
 from .recovery_file import Origin, RecoveryFile, get_recovery_directory
+lazy from ..widgets.messages import ask_choice, report_input_errors
 
 WRITE_DELAY_MS = 700
 """The delay from an edit to the write.

@@ -9,8 +9,8 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QStandardPaths
 
 from quadrica.model.document.scene import Scene
-from quadrica.model.io.files import open_atomic
 from quadrica.model.io.scenes.scene_file import save_scene
+lazy from quadrica.model.io.files import open_atomic
 
 
 @dataclass(frozen=True)

@@ -9,25 +9,25 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QWidget
 
 from quadrica.model.document.scene import Scene
 from quadrica.model.errors import InputError
-from quadrica.model.io.files import open_atomic_csv
-from quadrica.model.io.tables.options import ReadOptions
 from quadrica.model.progress import Progress
 lazy from quadrica.model.document.tables.classification import Classification, classify_table
 lazy from quadrica.model.document.tables.csv_output import write_classification, write_dataset
 lazy from quadrica.model.document.tables.saved_options import read_table_for_scene
+lazy from quadrica.model.io.files import open_atomic_csv
 lazy from quadrica.model.io.tables.class_files import read_tables
+lazy from quadrica.model.io.tables.options import ReadOptions
 lazy from quadrica.model.io.tables.readers.formats import open_text
 lazy from quadrica.model.io.tables.table import Table, parse_table
 
-from ..dialogs.files import TABLE_PATTERNS, choose_input_path, choose_output_path
-from ..dialogs.training_points import TrainingPointsDialog
 from ..store import Store
-from ..tasks.modal import run_modal_task
 from ..tasks.runner import TaskCancelledError
-from ..widgets.messages import ask_choice, report_input_errors
-from .row_sources import list_source_paths
 lazy from ..dialogs.classified import ClassifiedDialog
+lazy from ..dialogs.files import TABLE_PATTERNS, choose_input_path, choose_output_path
 lazy from ..dialogs.importing import ImportDialog, TableReader, describe_rows
+lazy from ..dialogs.training_points import TrainingPointsDialog
+lazy from ..tasks.modal import run_modal_task
+lazy from ..widgets.messages import ask_choice, report_input_errors
+lazy from .row_sources import list_source_paths
 
 
 class TableController:

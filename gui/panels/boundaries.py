@@ -7,9 +7,9 @@ from quadrica.model.document.assumed_covariance import has_assumed_covariance
 from quadrica.model.reports.blocks import Block, Paragraph
 from quadrica.model.reports.exact_forms import use_exact_forms
 from quadrica.model.reports.report import ASSUMED_COVARIANCE_WARNING, describe_details
-from quadrica.model.reports.working.coefficient_digits import use_coefficient_digits
 from quadrica.model.reports.working.discriminants import describe_discriminants, describe_simplifications
-from quadrica.model.reports.working.equations import (
+lazy from quadrica.model.reports.working.coefficient_digits import use_coefficient_digits
+lazy from quadrica.model.reports.working.equations import (
     describe_boundary,
     describe_intervals,
     describe_reject_region,

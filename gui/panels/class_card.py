@@ -15,7 +15,6 @@ from quadrica.model.reports.blocks import typeset_exponential
 from quadrica.model.stats.covariance import Covariance
 
 from ..controllers import editing
-from ..dialogs.matrix import edit_matrix
 from ..rendering.painter import paint_artists
 from ..store import Store
 from ..theme import Role, em_to_pixels, scale_font
@@ -25,6 +24,7 @@ from ..widgets.covariance_table import MAX_CARD_ORDER, CovarianceTable
 from ..widgets.layouts import make_column, make_row
 from ..widgets.mean_table import MeanTable
 from ..widgets.prior_cell import PriorBuffer, PriorCell
+lazy from ..dialogs.matrix import edit_matrix
 
 TOP = Qt.AlignmentFlag.AlignTop
 MAX_IMMEDIATE_CARDS, CARD_DELAY_MS = 8, 25

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QWidget
 
-from quadrica.model.document import fitting as fitted
+lazy from quadrica.model.document import fitting as fitted
 
 from ..controllers import editing
 from ..store import Store

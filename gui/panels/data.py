@@ -6,25 +6,25 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from quadrica.model.analysis.results import Results
-from quadrica.model.analysis.validation import cross_validate_case
 from quadrica.model.data.rows import EXCLUDED
 from quadrica.model.document import edits
 from quadrica.model.document.fit import FitState
 from quadrica.model.estimation.estimator import DIVISORS, Estimator
-from quadrica.model.estimation.validation.cross_validation import Validation
 from quadrica.model.formatting import format_count, format_list, quote_text
 from quadrica.model.progress import Progress
 from quadrica.model.reports.blocks import Block, Paragraph
 from quadrica.model.reports.estimation import describe_estimate, describe_estimation_steps, has_few_points
-from quadrica.model.reports.study.case_comparison import describe_case_comparison
-from quadrica.model.reports.study.data_errors import describe_data_errors, describe_validated_error
-from quadrica.model.reports.study.held_out import describe_test_error
 from quadrica.model.reports.study.statistics import (
     describe_assumptions,
     describe_canonical_analysis,
     describe_feature_tests,
 )
 from quadrica.model.stats.cases import CASES, Case
+lazy from quadrica.model.analysis.validation import cross_validate_case
+lazy from quadrica.model.estimation.validation.cross_validation import Validation
+lazy from quadrica.model.reports.study.case_comparison import describe_case_comparison
+lazy from quadrica.model.reports.study.data_errors import describe_data_errors, describe_validated_error
+lazy from quadrica.model.reports.study.held_out import describe_test_error
 
 from ..controllers.fitting import choose_from_data, refit_scene, switch_case
 from ..store import Store

@@ -5,19 +5,19 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from quadrica.model.analysis.error_terms import has_scalar_form
 from quadrica.model.analysis.performance import iterate_performance
 from quadrica.model.analysis.results import Results
 from quadrica.model.document.assumed_covariance import has_assumed_covariance
 from quadrica.model.progress import Progress
 from quadrica.model.reports.blocks import Block
 from quadrica.model.reports.estimation import has_few_points
-from quadrica.model.reports.performance import OPTIONAL_RULES, describe_comparisons, describe_rule_error
 from quadrica.model.reports.report import ASSUMED_COVARIANCE_WARNING, describe_estimate_errors
-from quadrica.model.reports.study.data_errors import describe_class_rates
-from quadrica.model.reports.study.held_out import describe_held_out_rows
-from quadrica.model.reports.working.error_steps import describe_error_working
 from quadrica.model.rules.families import RULE_TITLES
+lazy from quadrica.model.analysis.error_terms import has_scalar_form
+lazy from quadrica.model.reports.performance import OPTIONAL_RULES, describe_comparisons, describe_rule_error
+lazy from quadrica.model.reports.study.data_errors import describe_class_rates
+lazy from quadrica.model.reports.study.held_out import describe_held_out_rows
+lazy from quadrica.model.reports.working.error_steps import describe_error_working
 
 from ..controllers.editing import set_comparison
 from ..store import Store

@@ -5,8 +5,8 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from quadrica.model.reports.blocks import Block, make_heading
-from quadrica.model.reports.working.givens import describe_givens
 lazy from quadrica.model.reports.exercises import list_default_questions
+lazy from quadrica.model.reports.working.givens import describe_givens
 
 from ..store import Store
 from ..widgets.controls import make_button, set_optional_text

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from quadrica.model.document import edits
 from quadrica.model.limits import MAX_FEATURES
 
-from ..controllers.rows import remove_fitted_feature
 from ..store import Store
 from ..theme import Role, em_to_pixels
 from ..widgets.controls import SpinBox, make_button, make_label
 from ..widgets.layouts import make_column, make_row
+lazy from ..controllers.rows import remove_fitted_feature
 
 
 class FeaturesPanel(QWidget):

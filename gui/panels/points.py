@@ -8,11 +8,11 @@ from quadrica.model.document import edits
 from quadrica.model.document.assumed_covariance import has_assumed_covariance
 from quadrica.model.errors import InputError
 from quadrica.model.formatting import format_list
-from quadrica.model.io.literals.matrix_literals import parse_points
 from quadrica.model.reports.blocks import Block, Paragraph
 from quadrica.model.reports.exact_forms import use_exact_forms
 from quadrica.model.reports.report import ASSUMED_COVARIANCE_WARNING
 from quadrica.model.reports.working.solution import describe_solution, format_verdict
+lazy from quadrica.model.io.literals.matrix_literals import parse_points
 
 from ..controllers import editing
 from ..store import Store

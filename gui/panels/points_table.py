@@ -10,9 +10,9 @@ from quadrica.model.document import edits
 from quadrica.model.document.point_names import format_point_name
 from quadrica.model.errors import InputError
 from quadrica.model.formatting import format_number
-from quadrica.model.io.literals.matrix_literals import parse_points
 from quadrica.model.io.literals.number_literals import format_exact
 from quadrica.model.reports.digits import adjust_digits
+lazy from quadrica.model.io.literals.matrix_literals import parse_points
 
 from ..controllers import editing
 from ..store import Store

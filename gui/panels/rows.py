@@ -17,10 +17,9 @@ from quadrica.model.arrays import Indices
 from quadrica.model.data.rows import EXCLUDED
 from quadrica.model.formatting import format_count, format_list, format_number
 from quadrica.model.progress import Progress
-from quadrica.model.reports.study.data_errors import get_validation_name
 from quadrica.model.stats.gaussians import OUTLIER_TYPICALITY
+lazy from quadrica.model.reports.study.data_errors import get_validation_name
 
-from ..controllers import rows as row_commands
 from ..controllers.painting import make_paint_button
 from ..state.row_selection import NO_ROWS
 from ..store import Store
@@ -30,6 +29,7 @@ from ..theme import Role
 from ..widgets.controls import ComboBox, make_button, make_label
 from ..widgets.layouts import make_column, make_row
 from ..widgets.row_table import RowTable
+lazy from ..controllers import rows as row_commands
 
 FILTER_NOTES = frozendict(
     doubtful=f"Doubtful: no posterior reaches {DOUBTFUL_POSTERIOR:g}. ",

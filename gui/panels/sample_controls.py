@@ -4,10 +4,10 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from quadrica.model.estimation.simulation.sampled_moments import FAN_SIZE
 
-from ..controllers.sampling import draw_next_sample
 from ..store import Store
 from ..widgets.controls import make_button
 from ..widgets.layouts import make_row
+lazy from ..controllers.sampling import draw_next_sample
 
 
 class SampleControls(QWidget):

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 from quadrica.model.document.motion import Transition, build_pinned_start
 from quadrica.model.errors import InputError
 from quadrica.model.plotting.projection import follow_curves
-from quadrica.model.reports.changing_values import ValueFormatter, list_value_formatters
+lazy from quadrica.model.reports.changing_values import ValueFormatter, list_value_formatters
 
-from ..state.playback import Frame
 from ..store import Store
 from ..theme import Role
 from ..widgets.controls import Slider, make_button, make_label
 from ..widgets.layouts import make_row
+lazy from ..state.playback import Frame
 
 DURATION_SECONDS = 3.0
 FRAME_MILLISECONDS = 16

@@ -3,11 +3,11 @@
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from quadrica.model.document.fitting import get_rows
 from quadrica.model.plots.feature_space import FeatureSpacePlot
-from quadrica.model.plots.layers.rows import find_nearest_row, locate_coordinates
-from quadrica.model.plots.pairs import PairsPlot
 from quadrica.model.plotting.artists import Artist, Markers
+lazy from quadrica.model.document.fitting import get_rows
+lazy from quadrica.model.plots.layers.rows import find_nearest_row, locate_coordinates
+lazy from quadrica.model.plots.pairs import PairsPlot
 
 from .canvas import Canvas
 

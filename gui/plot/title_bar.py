@@ -11,8 +11,8 @@ from ..store import Store
 from ..theme import Role, em_to_pixels
 from ..widgets.controls import make_button, make_label, set_optional_text
 from ..widgets.layouts import make_column, make_row
-from ..widgets.messages import make_dialog_buttons
 from ..widgets.typeset_text import MathLabel
+lazy from ..widgets.messages import make_dialog_buttons
 
 MAX_SHOWN_LENGTH = 400
 FIELD_HEIGHTS = frozendict(title=3.4, question=4.6, note=10.0)

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from quadrica.model.document.sampling import update_sample
 from quadrica.model.document.scene import Scene
 from quadrica.model.document.view import View
 from quadrica.model.formatting import escape_control_characters
-from quadrica.model.io.files import get_file_signature
+lazy from quadrica.model.document.sampling import update_sample
+lazy from quadrica.model.io.files import get_file_signature
 
 from .history import History
 

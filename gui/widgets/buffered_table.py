@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QLabel, QToolButton
 
 from quadrica.model.arrays import Floats
-from quadrica.model.io.literals.matrix_literals import parse_matrix
+lazy from quadrica.model.io.literals.matrix_literals import parse_matrix
 
 from ..store import Store
 from ..theme import Role, em_to_pixels, get_tint

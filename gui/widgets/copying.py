@@ -28,8 +28,8 @@ from quadrica.model.reports.writers.latex import format_latex
 from quadrica.model.reports.writers.text import format_text
 
 from ..store import Store
-from ..tasks.modal import run_modal_task
-from .messages import report_input_errors
+lazy from ..tasks.modal import run_modal_task
+lazy from .messages import report_input_errors
 
 COPY_FORMATS = {"text": format_text, "LaTeX": format_latex}
 

@@ -4,12 +4,12 @@ import numpy as np
 
 from quadrica.model.arrays import Floats
 from quadrica.model.document import edits
-from quadrica.model.io.literals.matrix_literals import parse_matrix, parse_r_alternative
+lazy from quadrica.model.io.literals.matrix_literals import parse_matrix, parse_r_alternative
 
 from ..store import Store
 from .buffered_table import BufferedTable
 from .edit_buffer import EditBuffer, Offer
-from .messages import ask_choice
+lazy from .messages import ask_choice
 
 MAX_CARD_ORDER = 3
 """A card has room for a matrix of this order."""

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import (
 )
 
 from quadrica.model.errors import InputError
-from quadrica.model.io.literals.matrix_literals import is_matrix_literal
 from quadrica.model.io.literals.number_literals import format_exact, parse_number
+lazy from quadrica.model.io.literals.matrix_literals import is_matrix_literal
 
 from ..store import Store
 from ..theme import Role, get_tint

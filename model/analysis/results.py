@@ -8,21 +8,26 @@ import numpy as np
 
 from ..classifier import Classifier
 from ..data.dataset import Dataset
-from ..document.fitting import get_rows
-from ..document.sampling import estimate_from_sample
 from ..document.scene import Scene
-from ..estimation.validation.cross_validation import Validation, count_confusion
-from ..estimation.validation.empirical_roc import EmpiricalRoc, compute_test_rocs
-from ..estimation.validation.rates import Counts
 from ..metrics.error_rates import ErrorRate
 from ..progress import Progress, ignore_progress
 from ..stats.cases import CASES, Case
-from . import canonical, distances
 from .pairs import PairResult, analyse_pair, list_pairs
 from .performance import Performance, iterate_performance
 from .points import PointResult, classify_points
 from .row_diagnostics import RowDiagnostics, diagnose_rows
-from .validation import cross_validate_case, cross_validate_scene, cross_validate_scene_rocs, weight_confusion
+lazy from ..document.fitting import get_rows
+lazy from ..document.sampling import estimate_from_sample
+lazy from ..estimation.validation.cross_validation import Validation, count_confusion
+lazy from ..estimation.validation.empirical_roc import EmpiricalRoc, compute_test_rocs
+lazy from ..estimation.validation.rates import Counts
+lazy from . import canonical, distances
+lazy from .validation import (
+    cross_validate_case,
+    cross_validate_scene,
+    cross_validate_scene_rocs,
+    weight_confusion,
+)
 
 
 @dataclass(frozen=True, eq=False)

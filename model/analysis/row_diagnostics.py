@@ -8,11 +8,11 @@ import numpy as np
 
 from ..arrays import Array, Floats, Indices, Mask
 from ..data.rows import EXCLUDED, TEST, Rows
-from ..document.fitting import get_rows
 from ..document.scene import Scene
 from ..progress import Progress, ignore_progress, scale_progress
 from ..stats.gaussians import OUTLIER_TYPICALITY
-from .validation import cross_validate_rows
+lazy from ..document.fitting import get_rows
+lazy from .validation import cross_validate_rows
 
 DOUBTFUL_POSTERIOR = 0.8
 """A row is doubtful if no class has this posterior."""

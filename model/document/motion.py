@@ -14,8 +14,8 @@ from ..rules.spec import OperatingPoint, RuleSpec
 from ..stats.cases import get_case
 from ..stats.covariance import Covariance
 from .fit import FitState
-from .sampling import update_sample
 from .scene import Scene, TestPoint
+lazy from .sampling import update_sample
 
 SHAPES = ("spherical", "diagonal", "full")
 FRACTION_OFFSET = 1e-6

@@ -8,8 +8,8 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError
 from ..geometry.direction import Direction, compute_unit_vector
-from ..geometry.thresholds import find_thresholds
 from .scene import Scene
+lazy from ..geometry.thresholds import find_thresholds
 
 
 @dataclass(frozen=True, eq=False)

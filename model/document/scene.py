@@ -21,10 +21,10 @@ from ..rules.spec import RuleSpec
 from ..stats.cases import FULL, Case, CovarianceSet, apply_case
 from ..stats.covariance import Covariance
 from ..validation import check_keywords
-from .class_labels import parse_labels
 from .fit import Fit, FitState
 from .palette import MARKERS
 from .view import View
+lazy from .class_labels import parse_labels
 lazy from .scene_display import format_scene_html, format_scene_repr
 
 type Point = tuple[float, ...]

@@ -15,9 +15,9 @@ from ..rules.spec import RuleSpec
 from ..stats.cases import FULL, Case, CovarianceSet
 from .estimator import CHECKED_REMEDIES, Estimate, estimate_classes
 from .procedure import FALLBACK_CASES, Procedure, check_candidate_count
-from .redundancy import find_redundant_features
-from .stepwise import select_stepwise
-from .tuning import tune_settings
+lazy from .redundancy import find_redundant_features
+lazy from .stepwise import select_stepwise
+lazy from .tuning import tune_settings
 
 type StepwiseOrder = tuple[tuple[str, float], ...]
 """The selected features in their order of entry, each with its F to enter."""

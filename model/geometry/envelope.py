@@ -5,8 +5,8 @@ import numpy as np
 from ..arrays import Floats, Indices, argmax_columns
 from ..rules.decision_rule import LocalRule
 from ..rules.loss import find_two_class_intervals
-from .least_risk import trace_least_risk
 from .runs import Runs
+lazy from .least_risk import trace_least_risk
 
 SWAP_AXES = np.array([[0.0, 1.0], [1.0, 0.0]])
 

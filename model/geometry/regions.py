@@ -35,8 +35,8 @@ def _find_changed_rows(labels: Indices) -> Indices:
 class Regions:
     """The regions of `rule`, whose coordinates are pixels from the centre of a `width` × `height` image.
 
-    Results are in pixels from the top left corner. A draft has the same pixels, but while those show every
-    action, its curves omit the detail between two rows. Under a general loss matrix, it interpolates rows.
+    Results are in pixels from the top left corner. A draft omits the detail between two pixel rows while the
+    rows show every action. Under a general loss matrix, it traces every fifth row and interpolates the rest.
     """
 
     rule: LocalRule

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from ..stats.class_pair import diagonalise_pair
 from ..stats.gaussians import GaussianClasses
+lazy from ..stats.class_pair import diagonalise_pair
 
 UNIT_GRID = np.linspace(0, 1, 65)
 

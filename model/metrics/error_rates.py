@@ -11,9 +11,9 @@ from ..progress import Progress
 from ..rules.decision_rule import DecisionRule
 from ..stats.covariance import get_identity_covariance
 from ..stats.gaussians import GaussianClasses
-from .quadrature import integrate_1d, integrate_2d
-from .sampling import sample_confusion
-from .two_class import integrate_two_class
+lazy from .quadrature import integrate_1d, integrate_2d
+lazy from .sampling import sample_confusion
+lazy from .two_class import integrate_two_class
 
 type ErrorBasis = Literal["true", "model-implied"]
 

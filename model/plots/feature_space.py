@@ -11,11 +11,8 @@ import numpy as np
 from ..arrays import Array, Floats, Indices
 from ..classifier import Classifier
 from ..data.levels import Levels
-from ..document.fitting import get_rows
-from ..document.sampling import estimate_from_sample, get_sample_settings
 from ..errors import InputError
 from ..estimation.simulation.sampled_moments import draw_estimated_classifiers
-from ..estimation.validation.cross_validation import select_actions_in_batches
 from ..formatting import format_count, format_number
 from ..geometry.incremental import IncrementalTracer
 from ..geometry.projection import Slice
@@ -43,7 +40,10 @@ from .layers.boundaries import (
 from .layers.fills import build_absent_class_label, build_component_labels, build_flat_fills, build_hatches
 from .layers.legend_entries import build_action_entries, build_boundary_entries
 from .layers.markers import MAX_LABELLED_MEANS, build_means, build_test_points
-from .layers.rows import (
+lazy from ..document.fitting import get_rows
+lazy from ..document.sampling import estimate_from_sample, get_sample_settings
+lazy from ..estimation.validation.cross_validation import select_actions_in_batches
+lazy from .layers.rows import (
     MAX_MARKERS,
     MAX_PROMINENT_RINGS,
     build_jitter_captions,

@@ -22,8 +22,13 @@ from .layers.ellipses import (
     build_euclidean_contour,
     build_mahalanobis_contour,
 )
-from .layers.loadings import build_loadings, get_loading_line
-from .layers.shading import CONTOUR_LEVELS, build_density_shading, build_posterior_shading, build_ramp_entry
+lazy from .layers.loadings import build_loadings, get_loading_line
+lazy from .layers.shading import (
+    CONTOUR_LEVELS,
+    build_density_shading,
+    build_posterior_shading,
+    build_ramp_entry,
+)
 
 
 class RegionsPlot(FeatureSpacePlot):

@@ -13,10 +13,10 @@ from ..plotting.style import Style
 from ..progress import Progress, ignore_progress
 from ..rules.families import check_rule_applies
 from ..validation import parse_keyword
-from .message import MessagePlot
 lazy from .chi_squared import ChiSquaredPlot
 lazy from .density_1d import Density1DPlot, LikelihoodPlot, LikelihoodRatioPlot
 lazy from .learning_curve import LearningCurvePlot
+lazy from .message import MessagePlot
 lazy from .pairs import PairsPlot
 lazy from .projection_1d import ProjectionPlot
 lazy from .regions import RegionsPlot

@@ -9,11 +9,11 @@ import numpy as np
 from ..geometry.viewport import Viewport
 from .annotations import MAX_LEGEND_SHARE, Annotations
 from .artists import Artist, Polylines, Rectangle, Text, build_box
-from .curves import trace_rule_line
 from .labels import LabelChoices, place_labels
 from .plot import Plot
 from .text_layout import MeasureText, elide_text
 from .ticks import Ticks, fit_ticks
+lazy from .curves import trace_rule_line
 
 TICK_SCALE = 0.9
 MIN_NAME_SCALE = 0.75

@@ -9,7 +9,7 @@ from ..document.scene import Scene
 from ..document.view import CAMERA_PLOTS, View
 from ..geometry.three_d.camera import Camera
 from .projection import Projection
-from .subspace import Subspace
+lazy from .subspace import Subspace
 
 AZIMUTHS = (-35, -25, -50, -65, 25, 35, 50, 65)
 """The candidates, in order of preference. From all of them the first axis increases to the right."""

@@ -10,13 +10,13 @@ from ..arrays import Floats, Mask, NestedTuples, as_nested_tuples
 from ..cache import Cache
 from ..classifier import Classifier
 from ..data.dataset import Dataset
-from ..document.fitting import get_rows
 from ..document.scene import Scene
 from ..document.view import View
 from ..formatting import format_coordinate, format_list
 from ..geometry.projection import Slice, compute_fisher_directions, compute_grand_mean
 from ..geometry.viewport import ViewLimits, Viewport
 from .jitter import Jitter, build_jitter
+lazy from ..document.fitting import get_rows
 
 
 def _compute_fisher_rows(model: Classifier) -> NestedTuples:

@@ -9,7 +9,6 @@ from ..data.origin import TYPED_POINTS
 from ..document.scene import Scene
 from ..errors import InputError
 from ..estimation.estimator import CHECKED_REMEDIES, Estimator, estimate_matrices
-from ..estimation.simulation.learning_curve import LearningCurve
 from ..formatting import format_count, format_number
 from ..progress import Progress, ignore_progress
 from ..stats.cases import CASES
@@ -27,8 +26,9 @@ from .blocks import (
 )
 from .exact_forms import has_exact_forms, needs_fractions, typeset_exact, typeset_exact_matrix
 from .notation import METHOD_NAMES, format_case_title, get_covariance_symbol
-from .performance import typeset_error
-from .study.rates import describe_counts
+lazy from ..estimation.simulation.learning_curve import LearningCurve
+lazy from .performance import typeset_error
+lazy from .study.rates import describe_counts
 
 MAX_WORKED_ROWS = 40
 MAX_WORKED_FEATURES = 4

@@ -9,25 +9,25 @@ from ..document.scene import Scene
 from ..progress import Progress, ignore_progress
 from .blocks import Block, Paragraph, make_heading
 from .estimation import describe_estimate, describe_estimation_steps, describe_point_errors, has_few_points
-from .operating_point import describe_operating_point
-from .performance import describe_comparisons, describe_rule_error
-from .study.case_comparison import describe_case_comparison
-from .study.data_errors import describe_class_rates, describe_data_errors
-from .study.hand_rule import describe_hand_rule
-from .study.held_out import describe_held_out_rows
 from .study.statistics import describe_analysis, describe_collinear_features
-from .working.coefficient_digits import use_coefficient_digits
 from .working.discriminants import describe_discriminants, describe_parameters, describe_simplifications
-from .working.equations import (
+from .working.solution import describe_solution
+lazy from .operating_point import describe_operating_point
+lazy from .performance import describe_comparisons, describe_rule_error
+lazy from .study.case_comparison import describe_case_comparison
+lazy from .study.data_errors import describe_class_rates, describe_data_errors
+lazy from .study.hand_rule import describe_hand_rule
+lazy from .study.held_out import describe_held_out_rows
+lazy from .working.coefficient_digits import use_coefficient_digits
+lazy from .working.equations import (
     MAX_EXPANDED_FEATURES,
     describe_boundary,
     describe_derivation,
     describe_intervals,
     describe_reject_region,
 )
-from .working.error_steps import describe_error_working
-from .working.quantities import describe_eigensystems, describe_separation
-from .working.solution import describe_solution
+lazy from .working.error_steps import describe_error_working
+lazy from .working.quantities import describe_eigensystems, describe_separation
 
 ASSUMED_COVARIANCE_WARNING = Paragraph(
     f"Results that need the whole covariance are omitted. {REMEDY}", "warning"

@@ -7,13 +7,13 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
-from ..stats.class_pair import compute_score_distributions
 from ..stats.gaussians import GaussianClasses
 from ..stats.scores import GaussianScores
 from .decision_rule import DecisionRule
 from .families import check_rule_applies
-from .operating_point import solve_least_risk, solve_minimax, solve_neyman_pearson
 from .spec import RuleSpec
+lazy from ..stats.class_pair import compute_score_distributions
+lazy from .operating_point import solve_least_risk, solve_minimax, solve_neyman_pearson
 
 
 @dataclass(frozen=True, eq=False)

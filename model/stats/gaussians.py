@@ -11,7 +11,7 @@ from .cases import CovarianceSet
 from .covariance import Covariance
 from .expansion import iterate_scores
 from .scores import GaussianScores, iterate_blocks
-from .tails import compute_chi_squared_tail
+lazy from .tails import compute_chi_squared_tail
 
 OUTLIER_TYPICALITY = 0.001
 """A point whose typicality is below this is an outlier of every class."""

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats, Indices, Mask
-from .quadratic_form import QuadraticForm
+lazy from .quadratic_form import QuadraticForm
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,8 @@ from PySide6.QtGui import QMouseEvent
 
 from quadrica.model.arrays import Floats
 from quadrica.model.data.levels import Levels
-from quadrica.model.document import row_edits
 from quadrica.model.errors import InputError
+lazy from quadrica.model.document import row_edits
 
 from ...state.document import Edit
 from ...store import Store

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
-from quadrica.model.plots.pairs import PairsPlot
+lazy from quadrica.model.plots.pairs import PairsPlot
 
 from .base import Tool
 

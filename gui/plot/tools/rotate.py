@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QMenu
 
 from quadrica.model.arrays import Floats
 from quadrica.model.geometry.three_d.camera import Camera
-from quadrica.model.plots.box_plot import BoxPlot
-from quadrica.model.plots.space import SpacePlot
+lazy from quadrica.model.plots.box_plot import BoxPlot
+lazy from quadrica.model.plots.space import SpacePlot
 
 from ...store import Store
 from ...widgets.controls import escape_mnemonics

@@ -7,8 +7,8 @@ from pathlib import Path
 from ...document.scene import Scene
 from ...errors import InputError
 from ...formatting import quote_text
-from ..files import TABLE_SUFFIXES
 from .scene_file import load, parse_scene
+lazy from ..files import TABLE_SUFFIXES
 
 EXAMPLE_GROUPS = {
     "The five cases": ("case1", "case2", "case3", "case4", "case5", "numerical"),

@@ -18,7 +18,6 @@ from ...errors import InputError
 from ...formatting import quote_text
 from ...limits import MAX_FILE_BYTES
 from ...progress import Progress, ignore_progress
-from ..files import decode_text, open_atomic, read_bytes
 from .codec import decode_scene, encode_scene
 from .keys import (
     FORMATS,
@@ -26,6 +25,7 @@ from .keys import (
     SceneKeys,
     ViewKeys,
 )
+lazy from ..files import decode_text, open_atomic, read_bytes
 
 BASE64_CHUNK_SIZE = 3 * 2**16
 """In decoded bytes. It is a multiple of 3, so that only the last chunk is padded."""

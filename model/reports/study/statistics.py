@@ -4,20 +4,20 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from ...analysis.canonical import (
-    MIN_UNEXPLAINED_VARIANCE,
-    CanonicalAnalysis,
-)
-from ...analysis.distances import (
-    TAIL_PROBABILITY,
-)
 from ...analysis.results import Results
-from ...analysis.validation import has_groups
 from ...arrays import Floats
 from ...document.scene import Scene
 from ...formatting import format_coordinate, format_count, format_list, quote_text
 from ..blocks import Block, Cell, Math, Paragraph, TableBlock, make_heading, typeset_number
 from ..digits import adjust_digits
+lazy from ...analysis.canonical import (
+    MIN_UNEXPLAINED_VARIANCE,
+    CanonicalAnalysis,
+)
+lazy from ...analysis.distances import (
+    TAIL_PROBABILITY,
+)
+lazy from ...analysis.validation import has_groups
 
 SIGNIFICANCE_LEVEL = 0.05
 BOX_SIGNIFICANCE_LEVEL = 0.001

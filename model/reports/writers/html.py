@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from html import escape
 from itertools import groupby, islice
-from string.templatelib import Template
+lazy from string.templatelib import Template
 
 from ..blocks import Block, Cell, Latex, Math, Matrix, Paragraph, TableBlock, Text, Variable, get_plain_text
-from . import mathml
+lazy from . import mathml
 lazy from .latex_input import parse_latex
 
 PADDING = 5

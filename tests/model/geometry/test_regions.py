@@ -221,3 +221,13 @@ def test_classes_that_touch_or_coincide_are_drawn_right(seed):
     squared = ((points[:, None] - means) ** 2).sum(axis=2) / variances
     actual_points = squared[np.arange(len(points)), model.regions(view, (20, 21)).ravel()]
     assert actual_points == approx(squared.min(axis=1))
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("has_costs", "max_mismatch_share"), [(False, 0), (True, 0.005)])
+def test_a_draft_is_close_to_the_brute_force_decision(seed, has_costs, max_mismatch_share):
+    model = draw_classifier(seed, 4, costs=draw_general_costs(seed, 4) if has_costs else None)
+    viewport = Viewport(ViewLimits(*VIEW), *SIZE)
+    draft = Slice((0, 1), (0, 0)).compute_regions(model.get_rule(), viewport, is_draft=True)
+    expected = decide_by_scipy(model, get_pixel_centres(VIEW, SIZE))
+    assert np.mean(draft.rasterise(np.arange(4)).ravel() != expected) <= max_mismatch_share
