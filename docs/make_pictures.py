@@ -13,9 +13,11 @@ from quadrica.main import main
 from quadrica.model.io.scenes.examples import load_example
 
 PICTURES = Path(__file__).parent / "pictures"
-FIGURES = {"paper": "case5 --preset paper --shade posterior", "grey": "two-thresholds --preset grey"}
-
-
+FIGURES = {
+    "paper.png": "case5 --preset paper --shade posterior --dpi 110",
+    "grey.png": "two-thresholds --preset grey --dpi 110",
+    "motion.gif": "line --to parabola --to ellipse --frames 70 --size 800x450",
+}
 SCREENSHOTS = (
     ("window", "case5", 0),
     ("rules", "rules-disagree", 2),
@@ -45,12 +47,13 @@ def draw_pictures() -> None:
     window.presentation.showNormal()
     get_application().processEvents()
     window.presentation.resize(1366, 768)
-    window.presentation.turn_pages(9)
+    window.presentation.turn_pages(7)
+    window.presentation.toggle_answers()
     save_screenshot(window.presentation, "lecture")
     window.close()
     for name, options in FIGURES.items():
         scene, *rest = options.split()
-        main(["export", scene, str(PICTURES / f"{name}.png"), "--dpi", "110", *rest])
+        main(["export", scene, str(PICTURES / name), *rest])
 
 
 if __name__ == "__main__":

@@ -33,6 +33,13 @@ paint = Canvas.paintEvent
 Canvas.paintEvent = lambda *arguments: (paint(*arguments), os._exit(0))
 main([])
 """
+EMPTY_PLOT = """
+import os
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+import pyqtgraph
+pyqtgraph.plot().grab()
+os._exit(0)
+"""
 
 
 def benchmark_exports(directory):
@@ -72,12 +79,13 @@ def _benchmark_short_commands(directory):
         commands = {f"`export case5 out.{kind}`": (*QUADRICA, "export", "case5", directory / f"out.{kind}")}
         if kind == "png":
             commands["Launch to the first painted frame"] = ("-c", FIRST_FRAME)
+            commands["Launch of an empty pyqtgraph plot"] = ("-c", EMPTY_PLOT)
             commands["`report case5`"] = (*QUADRICA, "report", "case5")
         script, *times = _compare_commands(
             (HERE / "peers.py", directory / f"peer.{kind}"), *commands.values()
         )[:, 0]
         for name, seconds in zip(commands, times):
-            print_row(name, seconds, peer, script, faster=2)
+            print_row(name, seconds, peer, script, faster=4 if name.startswith("Launch") else 2)
     for name, arguments in (
         ("`report case5 --html out.html`", ("report", "case5", "--html", directory / "out.html")),
         ("`learning-curve case5`", ("learning-curve", "case5")),

@@ -21,3 +21,16 @@ QTimer.singleShot(400, lambda: (print(window.errors_panel.report.is_finished), w
 """
     run = run_script(script, tmp_path)
     assert (run.returncode, run.stdout.strip(), "Traceback" in run.stderr) == (0, "False", False)
+
+
+def test_heavy_libraries_load_after_the_first_frame(tmp_path):
+    script = """
+from quadrica.gui.tasks.runner import TaskRunner
+def print_loaded_libraries():
+    print([name for name in ("polars", "scipy", "typst", "PIL") if name in sys.modules], flush=True)
+window.grab()
+print_loaded_libraries()
+preload_modules(window)
+window.findChildren(TaskRunner)[-1].finished.connect(lambda: (print_loaded_libraries(), os._exit(0)))
+"""
+    assert run_script(script, tmp_path).stdout.splitlines() == ["[]", "['polars', 'scipy']"]
