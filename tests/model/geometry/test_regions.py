@@ -230,4 +230,4 @@ def test_a_draft_is_close_to_the_brute_force_decision(seed, has_costs, max_misma
     viewport = Viewport(ViewLimits(*VIEW), *SIZE)
     draft = Slice((0, 1), (0, 0)).compute_regions(model.get_rule(), viewport, is_draft=True)
     expected = decide_by_scipy(model, get_pixel_centres(VIEW, SIZE))
-    assert np.mean(draft.rasterise(np.arange(4)).ravel() != expected) <= max_mismatch_share
+    assert np.mean(draft.rasterise(np.arange(4))[::-1].ravel() != expected) <= max_mismatch_share
