@@ -224,8 +224,9 @@ def test_classes_that_touch_or_coincide_are_drawn_right(seed):
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize(("has_costs", "max_mismatch_share"), [(False, 0), (True, 0.005)])
+@pytest.mark.parametrize(("has_costs", "max_mismatch_share"), [(False, 0), (True, 2.5 / SIZE[1])])
 def test_a_draft_is_close_to_the_brute_force_decision(seed, has_costs, max_mismatch_share):
+    """An interpolated edge is off by at most half the five rows between two traced ones."""
     model = draw_classifier(seed, 4, costs=draw_general_costs(seed, 4) if has_costs else None)
     viewport = Viewport(ViewLimits(*VIEW), *SIZE)
     draft = Slice((0, 1), (0, 0)).compute_regions(model.get_rule(), viewport, is_draft=True)
