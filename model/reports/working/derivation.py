@@ -24,7 +24,7 @@ def _describe_density(scene: Scene, g: Discriminant) -> list[Block]:
         r"\dfrac{1}{\sigma_i\sqrt{2\pi}}\exp\left(-\dfrac{(x-\mu_i)^2}{2\sigma_i^2}\right)"
         if len(scene.features) == 1
         else r"\dfrac{1}{(2\pi)^{d/2}|\Sigma_i|^{1/2}}"
-        r"\exp\left(-\frac12(x-\mu_i)^\top\Sigma_i^{-1}(x-\mu_i)\right)"
+        r"\exp\left(-\frac12(x-\mu_i)^\mathrm{T}\Sigma_i^{-1}(x-\mu_i)\right)"
     )
     return [make_heading("Each class is Gaussian"), *split_paragraphs(rf"$p(x|\omega_i) = {formula}$")]
 
@@ -34,7 +34,11 @@ def _describe_logarithm(scene: Scene, g: Discriminant, marks_shared: bool = Fals
     if len(scene.features) == 1:
         terms = [r"\frac{(x-\mu_i)^2}{2\sigma_i^2}", r"\ln\sigma_i", r"\frac12\ln 2\pi"]
     else:
-        terms = [r"\frac12(x-\mu_i)^\top\Sigma_i^{-1}(x-\mu_i)", r"\frac12\ln|\Sigma_i|", r"\frac d2\ln 2\pi"]
+        terms = [
+            r"\frac12(x-\mu_i)^\mathrm{T}\Sigma_i^{-1}(x-\mu_i)",
+            r"\frac12\ln|\Sigma_i|",
+            r"\frac d2\ln 2\pi",
+        ]
     if marks_shared:
         first = 2 if g.scores.has_determinant_term else 1
         terms[first:] = (rf"\cancel{{{term}}}" for term in terms[first:])
@@ -92,8 +96,11 @@ def _describe_expansion(scene: Scene, g: Discriminant) -> list[Block]:
     else:
         is_round = scene.case.shape == "spherical" or scene.rule.family.constraint is None
         inverse = "" if is_round else rf"\Sigma{i}^{{-1}}"
-        left = r"\|x-\mu_i\|^2" if is_round else rf"(x-\mu_i)^\top{inverse}(x-\mu_i)"
-        square, rest = rf"x^\top {inverse}x", rf"2\mu_i^\top {inverse}x + \mu_i^\top{inverse}\mu_i"
+        left = r"\|x-\mu_i\|^2" if is_round else rf"(x-\mu_i)^\mathrm{{T}}{inverse}(x-\mu_i)"
+        square, rest = (
+            rf"x^\mathrm{{T}}{inverse}x",
+            rf"2\mu_i^\mathrm{{T}}{inverse}x + \mu_i^\mathrm{{T}}{inverse}\mu_i",
+        )
     remark = (
         "The quadratic term is the same for every class, so it cancels."
         if is_shared

@@ -22,7 +22,10 @@ def format_steps(scene):
 def test_determinant_and_square_cancel_only_with_a_shared_covariance(number, is_linear):
     text = "\n".join(format_steps(load_example(f"case{number}")))
     assert r"\cancel{\frac d2\ln 2\pi}" in text
-    assert (r"\cancel{\frac12\ln|\Sigma_i|}" in text, r"\cancel{x^\top" in text) == (is_linear, is_linear)
+    assert (r"\cancel{\frac12\ln|\Sigma_i|}" in text, r"\cancel{x^\mathrm{T}" in text) == (
+        is_linear,
+        is_linear,
+    )
     assert ("xᵀWᵢx" in text) == (not is_linear)
 
 
