@@ -68,6 +68,22 @@ def build_zip(members):
     return file.getvalue()
 
 
+def build_ods(rows_xml):
+    """Return an OpenDocument file with one sheet, whose `table:table-row` elements are `rows_xml`."""
+    namespaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    members = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest/>",
+        "content.xml": f"<office:document-content {namespaces}><office:body><office:spreadsheet>"
+        f'<table:table table:name="S">{rows_xml}</table:table></office:spreadsheet></office:body>'
+        "</office:document-content>",
+    }
+    return build_zip(members)
+
+
 def build_npy(array):
     np.save(file := io.BytesIO(), array)
     return file.getvalue()

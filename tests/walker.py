@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QLineEdit,
+    QMenu,
     QMessageBox,
     QPlainTextEdit,
     QPushButton,
@@ -22,19 +23,38 @@ from PySide6.QtWidgets import (
     QToolButton,
     QTreeWidget,
 )
+from random_scenes import USER_TEXTS, draw_scene, draw_table_text, pick_item
 
-from quadrica.gui.menus import CommandAction
+from quadrica.gui.dialogs.animating import AnimationExportDialog
+from quadrica.gui.menus import CommandAction, CommandBox
+from quadrica.gui.panels.deck_strip import DeckStrip
+from quadrica.gui.plot.play_bar import PlayBar
 from quadrica.gui.plot.plot_view import PlotView
 from quadrica.gui.widgets.number_table import NumberTable
 from quadrica.model.io.scenes.examples import EXAMPLES
 
 TEXTS = ["1", "2", "0", "-1", ".3", "1/3", "5", "1e-6", "1e9", "x", "", "?", "2I", "1,000", "[1 2; 2 1]"]
 TEXTS += ["(1,2,3)", "diag(0.5,2)"]
+OFFER_TEXTS = ["(1,2,3)", "(1,2,3,4,5)", "diag(0.5,2)", "[1 2; 2 1]", "[2 1; 0 2]", "[2 1; 1 3]"]
 POINT_SETS = ["A = {(1,2),(3,1),(2,4)} B = {(5,5),(7,4),(6,8)}", "{1,2,3} {4,6}", "<b>{("]
-PLOT_KEYS = [*"123456FZNMPRBL+-", "Del", "Esc", "Left", "Up", "Shift+Down", "Ctrl+Right"]
-SHORTCUTS = ["Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+K", "Ctrl+D", "Ctrl+Shift+D"]
+PLOT_KEYS = [*"123456FZNMPRBLGHOJ+-", "Shift+O", "Shift+J", "Del", "Esc", "Left", "Up", "Shift+Down"]
+PLOT_KEYS += ["Ctrl+Right"]
+SHORTCUTS = [
+    "Ctrl+Z",
+    "Ctrl+Z",
+    "Ctrl+Y",
+    "Ctrl+K",
+    "Ctrl+D",
+    "Ctrl+Shift+D",
+    "Ctrl+E",
+    "Ctrl+I",
+    "Ctrl+R",
+    "F5",
+]
 SHORTCUTS += [f"Ctrl+{number}" for number in range(1, 6)]
-SLIDE_KEYS = [*"HAQES35F", "PgDown", "PgDown", "PgUp", "Ctrl+Z", "Left"]
+SLIDE_KEYS = [*"HAQESDDWWT35FBPG", *["Space"] * 6, "Shift+Space", "PgDown", "PgUp", "Ctrl+Z", "Left", "F1"]
+SLIDE_KEYS += ["Ctrl+PgDown", "Ctrl+PgUp"]
+DECK_KEYS = ["Left", "Right", "Return", "Insert", "Del", "Ctrl+Left", "Ctrl+Right"]
 SKIPPED_COMMANDS = {"&Quit", "Classes panel", "Answers panel"}
 MAX_DIALOGS_PER_ACTION = 4
 
@@ -48,6 +68,7 @@ class Walker:
         (directory / "deck").mkdir()
         self.write_table()
         self.plot_actions = [self.drag, self.drag, self.click, self.zoom, self.press_plot_key]
+        self.plot_actions += [self.use_context_menu, self.play_motion]
         self.control_actions = [self.select_option, self.press_button, self.move_slider]
         self.actions = [
             *self.plot_actions,
@@ -56,6 +77,10 @@ class Walker:
             self.press_plot_key,
             self.select_rows,
             self.run_command,
+            self.run_command,
+            self.select_toolbar_option,
+            self.edit_deck,
+            self.accept_offer,
         ]
         app.default_answer = self.answer_dialog
 
@@ -65,18 +90,23 @@ class Walker:
         self.root = presentation if presentation and presentation.isVisible() else self.app.window
         self.root.activateWindow()
         QApplication.processEvents()
-        if self.root is presentation:
-            self.pick_item(
-                [*self.plot_actions, *self.control_actions, self.press_slide_key, self.root.close]
-            )()
+        if self.root is not presentation:
+            actions = self.actions
+        elif self.pick_widget(PlotView):
+            actions = [
+                *self.plot_actions,
+                *self.control_actions,
+                *[self.press_slide_keys] * 6,
+                self.root.close,
+            ]
         else:
-            self.pick_item(self.actions)()
+            actions = [self.press_slide_keys]
+        self.pick_item(actions)()
         QApplication.processEvents()
         self.app.delete_closed_dialogs()
 
     def pick_item(self, options):
-        options = list(options)
-        return options[self.random.integers(len(options))] if options else None
+        return pick_item(self.random, options)
 
     def pick_widget(self, kind, root=None, is_eligible=lambda widget: True):
         root = root or self.root
@@ -109,19 +139,62 @@ class Walker:
 
     def click(self):
         plot = self.pick_widget(PlotView)
-        position = self.draw_position(plot)
-        if self.random.random() < 0.8:
-            QTest.mouseClick(plot.viewport(), LEFT, pos=position)
-            return
-        menu = plot.build_context_menu(position.toPointF())
-        actions = [
-            *menu.actions(),
-            *(child for item in menu.actions() if item.menu() for child in item.menu().actions()),
-        ]
-        self.pick_item(
-            action for action in actions if action.isEnabled() and action.parent().isEnabled()
-        ).trigger()
+        QTest.mouseClick(plot.viewport(), LEFT, pos=self.draw_position(plot))
+
+    def trigger_menu_item(self, menu):
+        """Trigger a random visible, enabled item of `menu`, or of one of its submenus."""
+        menu.aboutToShow.emit()
+        action = self.pick_item(
+            item
+            for item in menu.actions()
+            if item.isVisible() and item.isEnabled() and not item.isSeparator()
+        )
+        menu.aboutToHide.emit()
+        if action and action.menu():
+            self.trigger_menu_item(action.menu())
+        elif action:
+            action.trigger()
+
+    def use_context_menu(self):
+        plot = self.pick_widget(PlotView)
+        menu = plot.build_context_menu(self.draw_position(plot).toPointF())
+        self.trigger_menu_item(menu)
         menu.deleteLater()
+
+    def play_motion(self):
+        """Click Play or drag the scrubber. Without a pinned scene, pin the current one."""
+        if not (bar := self.pick_widget(PlayBar)):
+            self.pick_widget(PlotView).setFocus()
+            self.app.press_keys("P")
+        elif self.random.random() < 0.3:
+            QTest.mouseClick(bar.button, LEFT)
+        else:
+            width, y = bar.slider.width(), bar.slider.height() // 2
+            stop = QPoint(int(self.random.integers(width)), y)
+            QTest.mousePress(bar.slider, LEFT, pos=QPoint(width - 6, y))
+            QTest.mouseMove(bar.slider, stop)
+            QApplication.processEvents()
+            QTest.mouseRelease(bar.slider, LEFT, pos=stop)
+
+    def edit_deck(self):
+        """Press keys in the deck strip. Without a page, add the current scene."""
+        if strip := self.pick_widget(DeckStrip, is_eligible=lambda item: item.paths):
+            strip.page_list.setFocus()
+            self.app.press_keys(self.pick_item(DECK_KEYS))
+            if self.random.random() < 0.3:
+                self.trigger_menu_item(strip.findChild(QMenu))
+        else:
+            self.app.trigger_menu("Lecture", "Add this scene")
+
+    def accept_offer(self):
+        """Type a value that a class card rejects, and click a button that appears in response."""
+        panel = self.app.window.classes_panel
+        hidden_buttons = [item for item in panel.findChildren(QAbstractButton) if not item.isVisible()]
+        if table := self.pick_widget(NumberTable, is_eligible=panel.isAncestorOf):
+            self.app.click_cell(table)
+            self.app.type_text(self.pick_item(OFFER_TEXTS) + "\n")
+        if button := self.pick_widget(QAbstractButton, is_eligible=hidden_buttons.__contains__):
+            QTest.mouseClick(button, LEFT)
 
     def zoom(self):
         plot = self.pick_widget(PlotView)
@@ -131,9 +204,15 @@ class Walker:
         self.pick_widget(PlotView).setFocus()
         self.app.press_keys(self.pick_item(PLOT_KEYS))
 
-    def press_slide_key(self):
-        self.pick_widget(PlotView).setFocus()
-        self.app.press_keys(self.pick_item(SLIDE_KEYS))
+    def press_slide_keys(self):
+        """Press three keys. After F1, trigger an item of the menu that it opens."""
+        for _ in range(3):
+            self.app.press_keys(self.pick_item(SLIDE_KEYS))
+            if menu := QApplication.activePopupWidget():
+                menu.close()
+                self.trigger_menu_item(menu)
+            if not self.root.isVisible():
+                return
 
     def press_shortcut(self):
         self.app.press_keys(self.pick_item(SHORTCUTS))
@@ -145,8 +224,11 @@ class Walker:
             keys = ["Return"] if root else [*["Return"] * 3, "Esc", "Ctrl+Z", "Ctrl+K", "Ctrl+Shift+D"]
             self.app.press_keys(self.pick_item(keys))
 
-    def select_option(self, root=None):
-        if box := self.pick_widget(QComboBox, root, QComboBox.count):
+    def select_toolbar_option(self):
+        self.select_option(kind=CommandBox)
+
+    def select_option(self, root=None, kind=QComboBox):
+        if box := self.pick_widget(kind, root, QComboBox.count):
             index = int(self.random.integers(box.count()))
             box.setCurrentIndex(index)
             box.activated.emit(index)
@@ -185,21 +267,20 @@ class Walker:
 
     def write_table(self):
         """Put a random table into a file and on the clipboard."""
-        rows, labels = (
-            self.random.normal(size=(30, self.random.integers(1, 7))).round(2),
-            "abc"[: self.random.integers(2, 4)],
-        )
-        text = "\n".join("\t".join([*map(str, row), labels[k % len(labels)]]) for k, row in enumerate(rows))
+        text = draw_table_text(self.random)
         (self.directory / "table.txt").write_text(text, "utf-8")
         QApplication.clipboard().setText(text)
 
     def open_scene(self):
-        """Start from an example, a scene far from the origin, or an imported table."""
-        self.app.open_scene(self.pick_item([*EXAMPLES, build_scene([[1e9, 1e9], [1e9 + 4, 1e9]])]))
-        if self.random.random() < 0.4:
+        """Start from a random scene, an example, a scene far from the origin, or an imported table."""
+        scenes = [*EXAMPLES, build_scene([[1e9, 1e9], [1e9 + 4, 1e9]])]
+        self.app.open_scene(draw_scene(self.random) if self.random.random() < 0.7 else self.pick_item(scenes))
+        self.dialog_count = 0
+        if self.random.random() < 0.3:
             self.write_table()
-            self.app.expect_dialogs("Fit")
             self.app.trigger_menu("Table", "Paste a table")
+        if self.random.random() < 0.5:
+            self.app.trigger_menu("Lecture", "Present this scene")
 
     def answer_dialog(self, dialog):
         """Change some controls of `dialog`, and try to accept it."""
@@ -223,7 +304,7 @@ class Walker:
 
     def _edit_field(self, dialog):
         if editor := self.pick_widget(QPlainTextEdit, dialog):
-            editor.setPlainText(self.pick_item(POINT_SETS))
+            editor.setPlainText(self.pick_item(self.pick_item([POINT_SETS, USER_TEXTS])))
         if tree := self.pick_widget(QTreeWidget, dialog):
             item = tree.topLevelItem(int(self.random.integers(tree.topLevelItemCount())))
             item.setCheckState(
@@ -232,9 +313,8 @@ class Walker:
         if field := self.pick_widget(QLineEdit, dialog):
             field.selectAll()
             is_number = isinstance(field.parent(), QAbstractSpinBox)
-            QTest.keyClicks(
-                field.parent() if is_number else field, self.pick_item(["1", "40"] if is_number else TEXTS)
-            )
+            texts = ["1", "40"] if is_number else [*TEXTS, *(text for text in USER_TEXTS if "\n" not in text)]
+            QTest.keyClicks(field.parent() if is_number else field, self.pick_item(texts)[:90])
 
     def _fill_dialog(self, dialog):
         dialog.activateWindow()
@@ -242,6 +322,10 @@ class Walker:
         for _ in range(self.random.integers(4)):
             self.pick_item([self._edit_field, self.select_option, self.press_button, self.edit_cell])(dialog)
             QApplication.processEvents()
+        if isinstance(dialog, AnimationExportDialog):
+            if self.random.random() < 0.5:
+                dialog.format_box.setCurrentIndex(dialog.format_box.findText("GIF (animation)"))
+            dialog.frame_count.setValue(3)
         if button := self.pick_widget(QPushButton, dialog, QPushButton.isDefault):
             click_button(dialog, button.text())
         if table := self.pick_widget(NumberTable, dialog):

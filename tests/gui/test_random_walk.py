@@ -9,6 +9,8 @@ from walker import Walker
 from quadrica.model.io.scenes.scene_file import parse_scene, serialise_scene
 from quadrica.model.plots.feature_space import FeatureSpacePlot
 
+ACTIONS_PER_SCENE = 50
+
 
 def assert_widgets_match_scene(app):
     if app.store.frame and app.store.frame.is_moving:  # tables and answers skip frames during Play
@@ -52,14 +54,25 @@ def assert_scene_reopens_equal(scene):
     assert reopened == scene
 
 
-def test_random_walk_keeps_widgets_consistent_and_undoes_to_the_start(app, request, tmp_path):
+@pytest.fixture
+def slot_exceptions(qtbot):
+    """The exceptions raised in Qt slots so far, so that the walk stops at the action that raised one."""
+    with qtbot.captureExceptions() as exceptions:
+        yield exceptions
+    assert not exceptions
+
+
+def test_random_walk_keeps_widgets_consistent_and_undoes_to_the_start(
+    slot_exceptions, app, request, tmp_path
+):
     walker, starts = Walker(app, request.config.getoption("--walk-seed"), tmp_path), []
     app.store.scene_opened.connect(lambda: starts.append(app.scene))
     request.addfinalizer(lambda: app.store.set_digit_count(None))
-    for _ in range(request.config.getoption("--walk") // 100):
+    for _ in range(request.config.getoption("--walk") // ACTIONS_PER_SCENE):
         walker.open_scene()
-        for _ in range(100):
+        for _ in range(ACTIONS_PER_SCENE):
             walker.run_action()
+            assert not slot_exceptions
             assert_widgets_match_scene(app)
         walker.close_other_windows()
         app.store.commit_pending_edit()

@@ -1,4 +1,4 @@
-"""Fuzz tests of format-2 scenes and of decks. A scene that opens must also be drawn and saved."""
+"""Fuzz tests of formats 2 and 3 and of decks. A scene that opens must also be drawn and saved."""
 
 import base64
 import json
@@ -22,6 +22,7 @@ from quadrica.model.plots.registry import PLOT_TYPES, create_plot_or_message
 from quadrica.model.plotting.artists import Rectangle
 from quadrica.model.plotting.axes import Axes
 from quadrica.model.plotting.style import Style
+from quadrica.model.reports.slides import describe_slide
 
 DELETE = "delete this key"
 NUMBERS = (0, 1, -1, 2, 0.5, 1e-300, 1 - 1e-16, 90, 1e99, 1e308, 2**64, 10**400, float("nan"), float("inf"))
@@ -45,8 +46,10 @@ WORDS = (
         "\ud800",
     ),
     *("minimax", "threshold", "neyman-pearson", "bayes", "euclidean", "full", "yes", "no", "modified"),
+    *("naive-bayes", "maximum-likelihood", "fisher", "means", "derivation", "solution", "text"),
+    *("site", "site=south", "north", "south", "comma", "sheet", "$x^2$"),
 )
-BINARY_KEYS = ("values", "labels", "lines", "flags")
+BINARY_KEYS = ("values", "labels", "lines", "flags", "groups")
 
 
 def iterate_key_paths(value, path=()):
@@ -56,7 +59,7 @@ def iterate_key_paths(value, path=()):
     )
     for key, child in children:
         yield (*path, key)
-        if key != "classes" and (path, key) != ((), "pinned"):
+        if key != "classes":
             yield from iterate_key_paths(child, (*path, key))
 
 
@@ -66,7 +69,7 @@ def generate_change(document, path):
     numbers, words = st.sampled_from(NUMBERS), st.sampled_from(WORDS)
     leaves = st.none() | st.booleans() | numbers | words
     any_value = leaves | st.lists(leaves, max_size=3) | st.dictionaries(words, leaves, max_size=2)
-    if path[-1] in BINARY_KEYS:
+    if path[-1] in BINARY_KEYS and isinstance(old_value, str):
         pieces = (b"", *(bytes([byte]) for byte in (0, 1, 2, 4, 7, 127, 255)), b"\xf0\x7f", bytes(4))
         contents = generate_mutations(base64.b64decode(old_value), pieces=pieces)
         similar = contents.map(lambda content: base64.b64encode(content).decode())
@@ -88,14 +91,15 @@ def check_scene_is_drawn_and_saved(scene, plot_name):
             plot, Rectangle(0, 0, 320, 240), lambda text, size, _: 0.6 * size * len(text), is_bare=True
         )
         axes.build_content()
+        describe_slide(scene, 99, has_answers=False)
         assert parse_scene(serialise_scene(scene).decode()) == scene
     except InputError as error:
         raise AssertionError("an open scene raised InputError") from error
 
 
-@pytest.mark.parametrize("name", ["fitted", "sample"])
-def test_format_2_keys(fuzz, name):
-    text = (DATA_DIRECTORY / f"format-2-{name}.json").read_text("utf-8")
+@pytest.mark.parametrize("name", ["2-fitted", "2-sample", "3-fitted", "3-detached"])
+def test_scene_keys(fuzz, name):
+    text = (DATA_DIRECTORY / f"format-{name}.json").read_text("utf-8")
     original = json.loads(text)
     paths = list(iterate_key_paths(original))
     change = st.one_of([generate_change(original, path) for path in paths])

@@ -16,6 +16,7 @@ from table_builders import (
     WRITERS,
     build_mat,
     build_npy,
+    build_ods,
     build_sav,
     build_workbook,
     build_zip,
@@ -242,18 +243,7 @@ def test_merged_label_of_an_ods_sheet_applies_to_each_row():
     for value, label in ((1.5, "a"), (3.5, "b")):
         rows += format_row(gap, number(value), text(label, span))
         rows += format_row(gap, number(value + 1), "<table:covered-table-cell/>")
-    namespaces = " ".join(
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-        for name in ("office", "table", "text")
-    )
-    members = {
-        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
-        "META-INF/manifest.xml": "<manifest/>",
-        "content.xml": f"<office:document-content {namespaces}><office:body><office:spreadsheet>"
-        f'<table:table table:name="S">{rows}</table:table></office:spreadsheet></office:body>'
-        "</office:document-content>",
-    }
-    assert read_rows(build_zip(members)) == [(1.5, "a"), (2.5, "a"), (3.5, "b"), (4.5, "b")]
+    assert read_rows(build_ods(rows)) == [(1.5, "a"), (2.5, "a"), (3.5, "b"), (4.5, "b")]
 
 
 def test_keel_output_attribute_is_the_label():

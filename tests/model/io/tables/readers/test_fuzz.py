@@ -16,6 +16,7 @@ from table_builders import (
     WRITERS,
     build_npy,
     build_npz,
+    build_ods,
     build_sav,
     build_zip,
     parse_content,
@@ -63,6 +64,34 @@ def test_arff_and_keel(fuzz):
     fuzz(generate_mutations(*seeds, SPARSE_ARFF, pieces=pieces), has_valid_rows, 0.3)
 
 
+def test_keel_inputs_and_outputs(fuzz):
+    text = (CASES / "keel.dat").read_text().replace("length, width", "{0}").replace("@outputs kind", "{1}")
+    names = st.lists(
+        st.sampled_from(["length", "width", "kind", "'width'", "WIDTH", "other", ""]), max_size=3
+    )
+    name_lists = st.builds(str.join, st.sampled_from([",", ", ", " "]), names)
+
+    def check(case):
+        return has_valid_rows(text.replace("{0}", case[0]).replace("{1}", f"@outputs {case[1]}"))
+
+    fuzz(st.tuples(name_lists, st.just("kind") | name_lists), check, 0.1)
+
+
+def test_merged_cells_of_ods_sheets(fuzz):
+    cell = '<table:table-cell office:value-type="float" office:value="{}" {}/>'.format
+    names = st.sampled_from(["rows-spanned", "rows-spanned", "columns-spanned", "columns-repeated"])
+    counts = st.sampled_from(["2", "2", "3", "1", "0", "-1", "", "x", "1.5", "9" * 30])
+    attributes = st.builds('table:number-{}="{}"'.format, names, counts)
+
+    def check(changes):
+        cells = [cell(value, changes.get(index, "")) for index, value in enumerate(values)]
+        rows = ("".join(cells[start : start + 2]) for start in range(0, len(cells), 2))
+        return has_valid_rows(build_ods("".join(f"<table:table-row>{row}</table:table-row>" for row in rows)))
+
+    values = [value for index in range(8) for value in (index**0.5, index // 4)]
+    fuzz(st.dictionaries(st.integers(0, len(values) - 1), attributes, max_size=3), check, 0.1)
+
+
 def test_numpy_arrays(fuzz):
     data_types = ["f8", ">f4", "f2", "g", "i8", "u8", "?", "c8", "U2", "S2", "M8[D]", "m8[s]"]
     data_types += [np.dtype("f8,U1"), np.dtype([("a", "f4", (2,)), ("b", "i1")]), np.dtype([("a", "i1,i1")])]
@@ -103,7 +132,20 @@ def test_spss_variables(fuzz):
 def test_archives_of_damaged_files(fuzz, container):
     seeds = [WRITERS[name](CLEAN_HEADER, CLEAN_ROWS) for name in ("csv", "arff", "npy", "npz", "gz", "zip")]
     members = generate_mutations(*seeds, b"", pieces=(b"", b"\0", b"\xff" * 4, b"\n", b'"', b"9", b"("))
-    names = st.sampled_from(["t.csv", "a/b.npy", "X.npy", "a/", "README", "../t", "xl/workbook.xml", "é.gz"])
+    names = st.sampled_from(
+        [
+            "t.csv",
+            "t.csv.gz",
+            "a/b.npy",
+            "X.npy",
+            "a/",
+            "README",
+            "../t",
+            "xl/workbook.xml",
+            "content.xml",
+            "é.gz",
+        ]
+    )
     archives = (
         st.lists(members, min_size=1, max_size=2).map(lambda parts: b"".join(map(gzip.compress, parts)))
         if container == "gz"
