@@ -34,14 +34,15 @@ def build_selected_rows(canvas: Canvas) -> list[Artist]:
     if not len(indices) or not (rows := plot.scene.rows):
         return []
     marked_indices = indices[:MAX_MARKED_ROWS]
-    selected = rows.select_rows(marked_indices).get_dataset(plot.scene.features, "all")
+    data = rows.get_dataset(plot.scene.features, "all")  # imputed from all rows in the fit
+    values, labels = data.values[marked_indices], data.labels[marked_indices]
     if isinstance(plot, PairsPlot):
-        pixels = plot.locate_rows(selected.values, marked_indices, plot.arrange_panels(viewport))
+        pixels = plot.locate_rows(values, marked_indices, plot.arrange_panels(viewport))
     elif isinstance(plot, FeatureSpacePlot) and plot.projection.shown_data:
         projection = plot.projection
-        coordinates = projection.project_points(selected.values)[:, : len(projection.axes)]
+        coordinates = projection.project_points(values)[:, : len(projection.axes)]
         coordinates = projection.jitter.offset_rows(coordinates, marked_indices)
-        pixels = locate_coordinates(coordinates, selected.labels, selected.class_count, viewport)
+        pixels = locate_coordinates(coordinates, labels, data.class_count, viewport)
     else:
         return []
     pixels = pixels[(np.abs(pixels - viewport.half_size) <= viewport.half_size).all(axis=1)]
