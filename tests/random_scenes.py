@@ -1,14 +1,17 @@
 """Seeded random scenes and tables that combine every option of a scene file."""
 
 import json
+from contextlib import suppress
 
 import numpy as np
 
+from quadrica.model import InputError
 from quadrica.model.document.view import LAYERS, PROJECTIONS, SHADES, SLIDE_PANELS
 from quadrica.model.io.scenes.scene_file import parse_scene
 from quadrica.model.plots.registry import PLOT_TYPES
 from quadrica.model.rules.families import list_rule_names
 
+MAX_RETRIES = 5
 USER_TEXTS = [
     "Plain text",
     r"Where is $g_1(x) = g_2(x)$, if $\Sigma_i = \sigma^2 I$?",
@@ -58,8 +61,7 @@ def _draw_decision_keys(random, class_count):
     return {"case": int(random.integers(1, 6)), **pick_item(random, options)}
 
 
-def draw_scene_keys(random):
-    """Return the JSON value of a scene file with 2 to 9 classes and 1 to 8 features."""
+def _draw_candidate_keys(random):
     class_count, feature_count = pick_item(random, [2, 2, 2, 3, 4, 9]), pick_item(random, [1, 2, 2, 3, 8])
     keys = {"classes": _draw_classes(random, class_count, feature_count)}
     keys |= _draw_decision_keys(random, class_count)
@@ -84,6 +86,15 @@ def draw_scene_keys(random):
         "panels": pick_subset(random, SLIDE_PANELS, 0.25),
     }
     return keys
+
+
+def draw_scene_keys(random):
+    """Return the JSON value of a valid scene file with 2 to 9 classes and 1 to 8 features."""
+    for _ in range(MAX_RETRIES):
+        with suppress(InputError):  # identical classes have no operating point
+            parse_scene(json.dumps(keys := _draw_candidate_keys(random)))
+            return keys
+    raise AssertionError(f"{MAX_RETRIES} consecutive random scenes were invalid")
 
 
 def draw_scene(random):

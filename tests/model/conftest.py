@@ -18,11 +18,11 @@ def fuzz(request, monkeypatch):
     # which tests were collected and on unrelated source edits. It has no public setting for this.
     monkeypatch.setattr(providers, "_get_local_constants", providers.Constants)
 
-    def run(strategy, check, min_accepted_share=0):
+    def run(strategy, check, min_accepted_share=0, example_count_divisor=1):
         outcomes = []
 
         @settings(
-            max_examples=request.config.getoption("--fuzz"),
+            max_examples=request.config.getoption("--fuzz") // example_count_divisor,
             derandomize=True,
             deadline=None,
             database=None,

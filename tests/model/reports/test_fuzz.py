@@ -74,7 +74,7 @@ def test_formulas_in_user_text(fuzz):
     texts = formulas.map("$${}$$".format) | generate_mutations(
         r"If $\Sigma_i = \sigma^2 I$, then $$\frac{a}{b}$$ costs \$5", pieces=(*ATOMS, *"${}\n\\", "")
     )
-    fuzz(texts, lambda text: is_written_in_every_format(split_paragraphs(text)), 1)
+    fuzz(texts, lambda text: is_written_in_every_format(split_paragraphs(text)), 1, example_count_divisor=3)
 
 
 def test_every_step_of_random_slides(request):

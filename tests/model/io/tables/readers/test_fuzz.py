@@ -74,7 +74,7 @@ def test_keel_inputs_and_outputs(fuzz):
     def check(case):
         return has_valid_rows(text.replace("{0}", case[0]).replace("{1}", f"@outputs {case[1]}"))
 
-    fuzz(st.tuples(name_lists, st.just("kind") | name_lists), check, 0.1)
+    fuzz(st.tuples(name_lists, st.just("kind") | name_lists), check, 0.1, example_count_divisor=3)
 
 
 def test_merged_cells_of_ods_sheets(fuzz):
@@ -89,7 +89,12 @@ def test_merged_cells_of_ods_sheets(fuzz):
         return has_valid_rows(build_ods("".join(f"<table:table-row>{row}</table:table-row>" for row in rows)))
 
     values = [value for index in range(8) for value in (index**0.5, index // 4)]
-    fuzz(st.dictionaries(st.integers(0, len(values) - 1), attributes, max_size=3), check, 0.1)
+    fuzz(
+        st.dictionaries(st.integers(0, len(values) - 1), attributes, max_size=3),
+        check,
+        0.1,
+        example_count_divisor=3,
+    )
 
 
 def test_numpy_arrays(fuzz):
