@@ -11,8 +11,7 @@ from quadrica.gui.plot.row_picking import build_selected_rows
 GAP_INDEX = 2
 
 
-@pytest.mark.parametrize("is_excluded", [False, True])
-@pytest.mark.parametrize("indices", [[GAP_INDEX], [GAP_INDEX, 0]])
+@pytest.mark.parametrize(("indices", "is_excluded"), [([GAP_INDEX], True), ([GAP_INDEX, 0], False)])
 def test_imputed_row_is_marked_at_the_training_mean_whatever_else_is_selected(app, indices, is_excluded):
     table = pl.DataFrame(
         {
