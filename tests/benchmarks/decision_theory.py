@@ -50,8 +50,9 @@ def benchmark_decision_theory(directory):
     window, two_classes = dragging.open_window(), problems.build_random_scene(2)
 
     def measure_frame(scene):
+        """The mean, because the median would omit the frames that also paint the second plot."""
         dragging.show_scene(window, scene)
-        return np.median(dragging.drag_mean(window, 40))
+        return np.mean(dragging.drag_mean(window, 100))
 
     for name, scene, plain, goal in (
         ("the ROC beside it", replace(two_classes, view=View(beside="roc")), two_classes, 2),
@@ -61,7 +62,7 @@ def benchmark_decision_theory(directory):
         ("a reject region, case 5", set_rule(problems.CASE5, reject_cost=0.2), problems.CASE5, 2),
     ):
         actual, reference = measure_interleaved(
-            partial(measure_frame, scene), partial(measure_frame, plain), rounds=3
+            partial(measure_frame, scene), partial(measure_frame, plain), rounds=5
         )
         print_row(f"Drag frame with {name}", actual, "the plain frame", reference, within=goal)
     window.store.open_scene(two_classes)

@@ -54,7 +54,7 @@ def benchmark_three_dimensions(directory):
         return np.median(drag_widget(window.plot.viewport(), QPoint(400, 400), FRAME_COUNT))
 
     def time_mean_drag():
-        return np.median(drag_mean(window, FRAME_COUNT))
+        return np.mean(drag_mean(window, FRAME_COUNT))  # a median would omit the second plot's frames
 
     def time_peer(*, rebuilds):
         peer["figure"].set_size_inches(*(length / 100 for length in peer_size))
