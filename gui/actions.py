@@ -13,7 +13,7 @@ from quadrica.model.document.view import LAYERS
 from quadrica.model.formatting import escape_control_characters
 from quadrica.model.io.scenes.examples import EXAMPLE_GROUPS, load_example
 from quadrica.model.plots.registry import PLOT_TYPES
-from quadrica.model.reports.notation import METHOD_NAMES
+from quadrica.model.reports.notation import format_case_name
 from quadrica.model.rules.families import RULE_TITLES, list_rule_names
 from quadrica.model.stats.cases import CASES, Case, get_case
 
@@ -87,9 +87,8 @@ def _make_choice_menu(
 
 
 def _make_case_command(key: int, case: Case) -> Entry:
-    method = METHOD_NAMES.get(case.name)
     return PlotCommand(
-        f"{key}  {case.formula} ({method})" if method else f"{key}  {case.formula}",
+        f"{key}  {format_case_name(case)}",
         lambda plot: switch_case(plot, plot.store, case),
         str(key),
         tooltip=f"{case.description}. Key: {key}",

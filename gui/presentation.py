@@ -13,7 +13,7 @@ from quadrica.model.io.scenes.examples import EXAMPLES, load_example
 from .controllers.fitting import retune_after_edits
 from .controllers.recovery import RecoveryController
 from .plot.plot_view import PlotView
-from .slide_view import SlideView, set_font_size
+from .slide_view import STEP_PANELS, SlideView, set_font_size
 from .state.slides import OpenSlide
 from .store import Store
 from .theme import Role
@@ -203,8 +203,12 @@ class Presentation(QWidget):
             self.slide.show_end()
 
     def toggle_panel(self, panel: str) -> None:
-        """Hide or show one of SLIDE_PANELS on this page."""
-        self.slide.store.set_view(panels=self.slide.store.view.panels ^ {panel})
+        """Hide or show one of SLIDE_PANELS on this page. One of STEP_PANELS replaces the other."""
+        slide = self.slide
+        replaced_panels = STEP_PANELS - {panel} if panel in STEP_PANELS else frozenset()
+        slide.store.set_view(panels=(slide.store.view.panels ^ {panel}) - replaced_panels)
+        if panel in STEP_PANELS:
+            slide.show_stage(1, slide.hides_answers)
         if panel == "text":
             self._hide_blank_screen()
 

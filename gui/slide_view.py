@@ -64,7 +64,8 @@ class SlideView(QWidget):
     def _count_steps(self) -> int:
         return len(list_steps(replace(self.store.committed_scene, view=self.store.view)))
 
-    def _show_stage(self, step_count: int, hides_answers: bool) -> None:
+    def show_stage(self, step_count: int, hides_answers: bool) -> None:
+        """Show the first `step_count` steps, with or without the answers."""
         self.hides_answers = hides_answers
         self.text.step_count, self.text.has_answers = step_count, not hides_answers
         for plot in self.plots.views:
@@ -77,18 +78,18 @@ class SlideView(QWidget):
     def show_start(self, hides_answers: bool = False) -> None:
         """Hide the steps and answers if there is a question or `hides_answers`, or else show one step."""
         hides_answers = hides_answers or bool(self.store.scene.question)
-        self._show_stage(0 if hides_answers else 1, hides_answers)
+        self.show_stage(0 if hides_answers else 1, hides_answers)
 
     def show_end(self) -> None:
         """Reveal every step, and the answers."""
-        self._show_stage(max(1, self._count_steps()), False)
+        self.show_stage(max(1, self._count_steps()), False)
 
     def step_forward(self) -> bool:
         """Reveal one more step, or else the answers. Return False if everything was shown already."""
         step_count, last = self.text.step_count + 1, self._count_steps()
         if step_count <= last:
             is_last_text = self.store.view.is_text_page and step_count == last  # it has no other answer
-            self._show_stage(step_count, self.hides_answers and not is_last_text)
+            self.show_stage(step_count, self.hides_answers and not is_last_text)
         elif self.hides_answers:
             self.show_end()
         else:
@@ -102,9 +103,9 @@ class SlideView(QWidget):
             bool(self.store.scene.question),
         )
         if has_question and not self.hides_answers:
-            self._show_stage(max(0, step_count - self.store.view.is_text_page), True)
+            self.show_stage(max(0, step_count - self.store.view.is_text_page), True)
         elif step_count > (0 if self.hides_answers else 1):
-            self._show_stage(step_count - 1, self.hides_answers)
+            self.show_stage(step_count - 1, self.hides_answers)
         else:
             return False
         return True

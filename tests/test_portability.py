@@ -39,7 +39,7 @@ def test_streams_with_a_legacy_encoding_receive_utf8(monkeypatch, command, encod
     monkeypatch.setattr(sys, "stderr", streams[1])
     with suppress(SystemExit):
         main(command.split())
-    assert set(b"".join(stream.buffer.getvalue() for stream in streams).decode()) & set("ωΣ…")
+    assert set(b"".join(stream.buffer.getvalue() for stream in streams).decode()) & set("ωΣσ…")
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from quadrica.model.estimation.estimator import DIVISORS, Estimator
 from quadrica.model.formatting import format_count, format_list
 from quadrica.model.io.literals.point_sets import parse_training_points
 from quadrica.model.limits import MAX_CLASSES
+from quadrica.model.reports.notation import format_case_name
 from quadrica.model.stats.cases import CASES, FULL
 
 from ..theme import Role, em_to_pixels
@@ -34,7 +35,7 @@ class TrainingPointsDialog(QDialog):
         self.editor = QPlainTextEdit(tabChangesFocus=True, placeholderText=PLACEHOLDER)
         self.editor.setAccessibleName("Training points")
         self.case_box = ComboBox(
-            "Case", [(case.name, case.title) for case in CASES], lambda _: self._fit_points()
+            "Case", [(case.name, format_case_name(case)) for case in CASES], lambda _: self._fit_points()
         )
         self.case_box.set_value(FULL.name)
         self.divisor_box = ComboBox("Divisor", DIVISORS.items(), lambda _: self._fit_points())

@@ -8,6 +8,7 @@ from quadrica.model.plotting.artists import Artist, Markers
 lazy from quadrica.model.document.fitting import get_rows
 lazy from quadrica.model.plots.layers.rows import find_nearest_row, locate_coordinates
 lazy from quadrica.model.plots.pairs import PairsPlot
+lazy from quadrica.model.plots.projection_1d import ProjectionPlot
 
 from .canvas import Canvas
 
@@ -19,13 +20,25 @@ MAX_MARKED_ROWS = 2_000
 def pick_row(canvas: Canvas, position: QPointF) -> int | None:
     """Return the index in `Scene.rows` of the row that is drawn at `position`, if any."""
     plot = canvas.axes.plot
-    if not isinstance(plot, FeatureSpacePlot) or "data" not in plot.view.layers:
-        return None
-    if not (data := plot.projection.shown_data):
-        return None
+    viewport, row = canvas.axes.viewport, None
     pixel, radius = canvas.map_to_pixel(position), ROW_PICK_RADIUS * canvas.devicePixelRatioF()
-    row = find_nearest_row(plot.projection, data, canvas.axes.viewport, pixel, radius)
+    if "data" not in plot.view.layers:
+        return None
+    if isinstance(plot, FeatureSpacePlot):
+        if data := plot.projection.shown_data:
+            row = find_nearest_row(plot.projection, data, viewport, pixel, radius)
+    elif isinstance(plot, ProjectionPlot) and (data := plot.scene.data):
+        distances = np.hypot(*(plot.locate_rows(data.values, data.labels, viewport) - pixel).T)
+        row = int(distances.argmin()) if distances.min() <= radius else None
     return None if row is None else int(get_rows(plot.scene).fit_indices[row])
+
+
+def select_row_at(canvas: Canvas, position: QPointF) -> bool:
+    """Select the row that is drawn at `position`. Return whether there is one."""
+    if (row := pick_row(canvas, position)) is not None:
+        canvas.store.select_rows(np.array([row]))
+        canvas.store.post_message("Selected a row; the Rows tab shows it.")
+    return row is not None
 
 
 def build_selected_rows(canvas: Canvas) -> list[Artist]:
@@ -38,6 +51,8 @@ def build_selected_rows(canvas: Canvas) -> list[Artist]:
     values, labels = data.values[marked_indices], data.labels[marked_indices]
     if isinstance(plot, PairsPlot):
         pixels = plot.locate_rows(values, marked_indices, plot.arrange_panels(viewport))
+    elif isinstance(plot, ProjectionPlot):
+        pixels = plot.locate_rows(values, labels, viewport)
     elif isinstance(plot, FeatureSpacePlot) and plot.projection.shown_data:
         projection = plot.projection
         coordinates = projection.project_points(values)[:, : len(projection.axes)]

@@ -38,6 +38,7 @@ def edit_title(parent: QWidget, store: Store) -> None:
     dialog.setLayout(make_column(form, make_dialog_buttons(dialog, "OK")[0], margin=12))
     dialog.resize(em_to_pixels(dialog, 52), em_to_pixels(dialog, 28))
     fields["title"].setFocus()
+    fields["title"].selectAll()
     if dialog.exec():
         title, question, note = (field.toPlainText() for field in fields.values())
         store.try_edit(

@@ -1,5 +1,6 @@
 """A table of rows and their diagnostics. Only visible cells are formatted, so its size does not matter."""
 
+import heapq
 import html
 
 import numpy as np
@@ -185,7 +186,7 @@ class RowTable(QTableView):
         digits, min_label_width = "0" * len(str(item.rows.lines.max())) if item else "", 0
         widths[LINE] = max(measure(titles[LINE]) + 20, measure(digits) + 10)
         if item and item.rows.ids is not None:  # ids may need scrolling, or else every name would be elided
-            ids = item.rows.ids[:: max(1, len(item.rows) // 50)].tolist()
+            ids = heapq.nlargest(50, item.rows.ids[:: max(1, len(item.rows) // 5000)].tolist(), key=len)
             widths[LINE] = max(widths[LINE], min(max(map(measure, ids)) + 14, em_to_pixels(self, 10)))
             min_label_width = min(max(map(measure, item.action_names)) + 10, em_to_pixels(self, 7))
         remaining = self.viewport().width() - sum(widths.values())

@@ -275,7 +275,9 @@ class FeatureSpacePlot(Plot):
             lambda: build_action_entries(self.scene, self.action_colours, self.style),
         )
         entries = action_entries + build_boundary_entries(self.scene, self.view, self.style)
-        if self.projection.shown_data:
+        rows = self.annotations.misclassified_rows
+        omits_rings = self.style.is_export and rows is not None and not len(rows)
+        if self.projection.shown_data and not omits_rings:
             text = "misclassified (all features)" if self.projection.drops_features else "misclassified"
             entries.append(
                 build_legend_entry(

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Array, Floats
 from ..data.dataset import Dataset
 from ..document.projected_scene import ProjectedScene, project_scene
 from ..document.view import View
@@ -30,8 +30,10 @@ MIN_HISTOGRAM_ROWS = 50
 """A class with fewer rows has no histogram."""
 MAX_BIN_COUNT = 40
 RANGE_DEVIATIONS = 3.2
-MIN_QUALIFIED_EMS = 26
+MIN_QUALIFIED_EMS = 32
 """In a plot area of fewer font sizes, only the caption says that the error is model-implied."""
+MIN_TWO_LINE_EMS = 9
+"""In a plot area fewer font sizes high, a second line of text would cover the curves."""
 
 
 def _project_rows(data: Dataset, vector: tuple[float, ...]) -> Floats:
@@ -118,6 +120,10 @@ class ProjectionPlot(Plot):
     def build_ticks(self, axis: int, low: float, high: float, min_interval_count: float) -> Ticks:
         return self._curves.build_ticks(axis, low, high, min_interval_count)
 
+    def locate_rows(self, values: Floats, labels: Array, viewport: Viewport) -> Floats:
+        """Return the pixels (n, 2) of the rows with `values` (n, d) and `labels` (n,)."""
+        return locate_coordinates((values @ self._projected.vector)[:, None], labels, 2, viewport)
+
     def _build_rows(self, data: Dataset, viewport: Viewport) -> list[Artist]:
         style, classes = self.style, self.scene.classes
         pixels = locate_coordinates(self._row_coordinates[:, None], data.labels, 2, viewport)
@@ -138,13 +144,15 @@ class ProjectionPlot(Plot):
     def _build_summary(self, viewport: Viewport) -> list[Artist]:
         """Return J and the error, in the upper corner that is further from the threshold."""
         style, rate = self.style, self._projected.scene.classifier.error()
-        is_qualified = self.scene.is_estimate and viewport.width > MIN_QUALIFIED_EMS * style.font_size
-        lines = [
-            self._format_criterion(self._projected.vector),
-            f"{'model-implied ' if is_qualified else ''}error {100 * rate.value:#.3g}%",
-        ]
+        is_low = viewport.height < MIN_TWO_LINE_EMS * style.font_size
+        is_roomy = viewport.width > MIN_QUALIFIED_EMS * style.font_size and not is_low
+        is_qualified = self.scene.is_estimate and is_roomy
+        error = f"error {100 * rate.value:#.3g}%"
+        lines = [self._format_criterion(self._projected.vector)]
+        lines.append(f"model-implied {error} along w" if is_qualified else error)
         if self.scene.rule.costs is not None:
             lines[0] += f", risk {rate.risk:.3g}"
+        lines = [", ".join(lines)] if is_low else lines
         anchor = int(any(value < viewport.limits.centre[0] for value in self._projected.thresholds))
         size, gap = 0.92 * style.font_size, 0.35 * style.font_size
         x = viewport.width - gap if anchor else gap

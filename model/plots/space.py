@@ -275,7 +275,7 @@ class SpacePlot(BoxPlot):
         return [
             *captions,
             *build_rule_captions(self.model.spec),
-            Caption("Grey, with contours: the boundary.", "boundaries"),
+            Caption("Grey: the boundary.", "boundaries"),
             Caption("Ellipsoids: 1σ.", "ellipses"),
         ]
 

@@ -6,8 +6,10 @@ from contextvars import ContextVar
 from dataclasses import replace
 from fractions import Fraction
 
+import numpy as np
+
 from ..analysis.exact_values import ExactValue, make_root
-from .blocks import Cell, Math, Matrix
+from .blocks import Cell, Math, Matrix, typeset_matrix
 
 MAX_FRACTION_DIGITS = 6
 """A person writes a decimal rather than a fraction with more digits in its numerator and denominator."""
@@ -112,5 +114,8 @@ def needs_fractions(values: Iterable[Fraction]) -> bool:
 
 def typeset_exact_matrix(rows: Sequence[Sequence[Fraction]]) -> Cell:
     """Return the matrix `rows`, or its entry if it has only one."""
+    values = [value for row in rows for value in row]
+    if all(map(is_decimal, values)) and any(value.denominator > 10 for value in values):
+        return typeset_matrix(np.array(rows, float), digits=9)
     entries = tuple(tuple(map(typeset_exact, row)) for row in rows)
     return entries[0][0] if len(entries) == len(entries[0]) == 1 else Matrix(entries)

@@ -22,18 +22,23 @@ def format_case_title(scene: Scene, case: Case | None = None) -> str:
     return case.title if case.number else f"{METHOD_NAMES[case.name]} ({case.formula})"
 
 
+def format_case_name(case: Case) -> str:
+    """Return the formula of `case`, and its method's name if it has one."""
+    method = METHOD_NAMES.get(case.name)
+    return f"{case.formula} ({method})" if method else case.formula
+
+
 def format_case_label(scene: Scene, case: Case) -> str:
     """Return the heading of the row of `case` in a table."""
     if len(scene.features) == 1:
         return "shared σ² (LDA)" if case.shared else "own σᵢ² (QDA)"
-    if not case.number:
-        return f"–  {METHOD_NAMES[case.name]}"
-    label = f"{case.number}  {case.formula}"
-    return f"{label} ({METHOD_NAMES[case.name]})" if case.name in METHOD_NAMES else label
+    return f"{case.number}  {format_case_name(case)}" if case.number else f"–  {METHOD_NAMES[case.name]}"
 
 
 def format_rule_title(model: Classifier, name: str) -> str:
     """Return the title of the rule `name` among the other rules of `model`."""
     if name == "bayes":
         return f"Bayes ({'LDA' if model.classes.covariances.is_shared else 'QDA'})"
+    if name == "mahalanobis" and model.classes.covariances.is_shared:
+        return "Mahalanobis"
     return RULE_TITLES[name].replace("Σ", "σ") if len(model.features) == 1 else RULE_TITLES[name]

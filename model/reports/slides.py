@@ -8,7 +8,6 @@ from ..analysis.pairs import list_pairs
 from ..document.scene import Scene
 from ..formatting import truncate_text
 from ..progress import Progress, ignore_progress
-from ..rules.families import RULE_TITLES
 from .blocks import (
     MAX_BRIEF_ORDER,
     Block,
@@ -16,15 +15,13 @@ from .blocks import (
     TableBlock,
     Tone,
     make_heading,
-    typeset_matrix,
-    typeset_number,
     typeset_probability,
 )
-from .notation import format_case_title, get_covariance_symbol
+from .notation import format_case_title, format_rule_title
 from .performance import typeset_error, typeset_risk
 from .user_text import split_paragraphs
 from .working.derivation import Step, list_derivation_steps
-from .working.discriminants import ClassQuantity, tabulate_classes
+from .working.discriminants import list_parameter_columns, tabulate_classes
 from .working.equations import describe_boundary, describe_intervals, describe_reject_region
 from .working.givens import describe_decision, describe_givens, describe_points
 from .working.solution import STEP_COUNT, describe_solution, format_verdict
@@ -70,7 +67,9 @@ def _describe_errors(scene: Scene, progress: Progress) -> list[Block]:
     for name in dict.fromkeys(filter(None, (scene.rule.name, scene.view.compare))):
         rate = scene.classifier.error(name, progress)
         risk = (", risk ", typeset_risk(rate)) if scene.rule.has_costs else ()
-        blocks.append(Paragraph((f"{RULE_TITLES[name]}: ", typeset_error(rate, 4), *risk)))
+        blocks.append(
+            Paragraph((f"{format_rule_title(scene.classifier, name)}: ", typeset_error(rate, 4), *risk))
+        )
         if scene.rule.reject_cost is not None and name == scene.rule.name:
             blocks.append(Paragraph(("Rejected: ", typeset_probability(rate.reject_rate))))
     return blocks
@@ -78,14 +77,7 @@ def _describe_errors(scene: Scene, progress: Progress) -> list[Block]:
 
 def _describe_parameters(scene: Scene) -> list[Block]:
     model, feature_count = scene.classifier, len(scene.features)
-    columns: list[ClassQuantity] = [
-        ("P", lambda index: typeset_number(model.priors[index], 3)),
-        ("μ", lambda index: typeset_matrix(model.means[index], digits=3)),
-        (
-            get_covariance_symbol(model),
-            lambda index: typeset_matrix(model.classes.covariances[index].matrix, digits=3),
-        ),
-    ]
+    columns = list_parameter_columns(model)
     count = 1 + (feature_count <= 2 * MAX_BRIEF_ORDER) + (feature_count <= MAX_BRIEF_ORDER)
     table, notes = tabulate_classes(model, True, *columns[:count])[0], list[Block]()
     assert isinstance(table, TableBlock)

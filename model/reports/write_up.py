@@ -163,6 +163,7 @@ def _number_items(items: Iterable[Item]) -> list[Item]:
             if isinstance(numbered[-1], Paragraph) and numbered[-1].tone == "heading":
                 numbered.pop()
             numbered.append(make_heading(f"Table {next(table_numbers)}. {title}"))
+            title = title.removesuffix(" (continued)") + " (continued)"
         numbered.append(item)
     return numbered
 
@@ -214,7 +215,7 @@ def wrap_command(command: str, width: int = COMMAND_COLUMNS) -> str:
     """Break the POSIX shell `command` into lines that, pasted together, are the same command."""
     lines, line, quote = [], "", ""
     for character in command:
-        is_word_start = line.endswith(" ") and not quote
+        is_word_start = line.endswith(",") or (line.endswith(" ") and not quote)
         if len(line) >= width - 2 - 20 * is_word_start and character != " " and not line.endswith("\\"):
             lines.append(f"{line}{quote}\\")
             line = quote

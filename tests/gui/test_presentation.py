@@ -335,3 +335,13 @@ def test_very_long_texts_are_kept_in_the_scene_and_cut_on_the_page(tmp_path):
     assert main(["export", str(tmp_path), str(tmp_path / "out.pdf")]) == 0
     page = "".join(read_pages(tmp_path / "out.pdf"))
     assert (page.count("…"), "True error" in page) == (3, True)
+
+
+def test_the_solution_replaces_the_derivation_and_starts_at_its_first_step(app, qtbot):
+    slide = present_lecture(app, qtbot, 12).slide
+    app.press_keys("Space", "Space", "W")
+    text = read_slide_text(slide, qtbot)
+    assert text.startswith("1. The discriminant")
+    assert "2. " not in text
+    app.press_keys("D")
+    assert read_slide_text(slide, qtbot).startswith("Each class is Gaussian")

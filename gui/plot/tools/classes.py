@@ -20,7 +20,7 @@ from ...controllers import editing
 from ...theme import Role, get_colour
 from ...widgets.controls import escape_mnemonics
 from ..canvas import Canvas
-from ..row_picking import pick_row
+from ..row_picking import select_row_at
 from .handles import UNDO_LABELS, Handle, Handles
 from .navigation import NavigationTool
 
@@ -171,12 +171,8 @@ class ClassTool(NavigationTool):
         drag, self._drag = self._drag, None
         if drag and drag.handle:
             self.store.commit_preview()
-        elif drag and not drag.has_moved:
-            if (row := pick_row(self.canvas, drag.start)) is None:
-                self._add_point(self._get_data_position(drag.start))
-            else:
-                self.store.select_rows(np.array([row]))
-                self.store.post_message("Selected a row; the Rows tab shows it.")
+        elif drag and not drag.has_moved and not select_row_at(self.canvas, drag.start):
+            self._add_point(self._get_data_position(drag.start))
 
     def hover(self, position: QPointF | None) -> str:
         plot, viewport = self.handles.plot, self.canvas.axes.viewport

@@ -11,6 +11,7 @@ from quadrica.model.geometry.direction import DIRECTION_TITLES, Direction, compu
 from quadrica.model.plots.layers.direction import DirectionLayer, find_shown_projection
 
 from ...store import Store
+from ..row_picking import select_row_at
 from .base import Tool
 
 DEGREES_PER_PIXEL = 0.3
@@ -67,7 +68,10 @@ class DirectionTool(Tool):
         return -DEGREES_PER_PIXEL * position.x()
 
     def press(self, event: QMouseEvent) -> bool:
+        if self.canvas.axes.plot.tool == "direction" and select_row_at(self.canvas, event.position()):
+            return False
         if not (projected := find_shown_projection(self.store.scene, self.store.view)):
+            self.store.post_message("A click here would not give all coordinates. Type the point instead.")
             return False
         self._initial_direction = self.store.view.direction
         self._angle_offset = _measure_angle(self.store, projected.vector) - self._measure_pointer(

@@ -12,6 +12,7 @@ from ...geometry.polylines import clip_polyline
 from ...plotting.artists import Artist, Markers, Polygons, Polylines, build_box
 from ...plotting.legend import LegendEntry, build_legend_entry, get_swatch_size
 from ...plotting.style import Style
+from ...reports.notation import format_rule_title
 from ...rules.families import RULE_TITLES
 from .boundaries import (
     build_boundary,
@@ -78,7 +79,9 @@ def build_boundary_entries(scene: Scene, view: View, style: Style) -> list[Legen
     if view.compare or shows_estimate or shows_fan:
         samples.append((build_boundary([], style), RULE_TITLES[scene.rule.name]))
     if view.compare:
-        samples.append((build_comparison_boundary([], style), RULE_TITLES[view.compare]))
+        samples.append(
+            (build_comparison_boundary([], style), format_rule_title(scene.classifier, view.compare))
+        )
     entries = [build_legend_entry(sample, text, style, "boundaries") for sample, text in samples]
     if view.compare:
         hatch = build_disagreement_hatch(_hatch_swatch(60, 0.4 * style.font_size, style), style)

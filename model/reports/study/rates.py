@@ -89,7 +89,7 @@ def describe_rates(
         )
         notes.append(Paragraph(text, "muted"))
     if len(scene.names) > 2:
-        title = f"{source}: each class against the others, in % with 95% intervals"
+        title = f"{source}: each class against the others, with 95% intervals (rates in %)"
         return [make_heading(title), *_tabulate_each_class(scene, counts, rocs), *notes]
     index = scene.rule.positive_index
     title = f"{source}, with {quote_text(scene.names[index])} as positive"

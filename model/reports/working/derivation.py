@@ -11,6 +11,7 @@ from .discriminant_terms import Discriminant, build_discriminant, define_symbols
 from .discriminants import (
     format_polynomial_terms,
     list_coefficient_columns,
+    list_parameter_columns,
     tabulate_classes,
     typeset_coefficient_formulas,
 )
@@ -125,11 +126,10 @@ def _describe_coefficients(scene: Scene, g: Discriminant) -> list[Block]:
 
 
 def _describe_values(scene: Scene, g: Discriminant) -> list[Block]:
-    columns = list_coefficient_columns(g.scores, brief=True)
-    return [
-        make_heading("For these classes"),
-        *tabulate_classes(scene.classifier, True, *columns[g.scores.covariances.is_shared :]),
-    ]
+    model = scene.classifier
+    givens = list_parameter_columns(model) if len(scene.features) <= 2 else []
+    coefficients = list_coefficient_columns(g.scores, brief=True)[g.scores.covariances.is_shared :]
+    return [make_heading("For these classes"), *tabulate_classes(model, True, *givens, *coefficients)]
 
 
 def _describe_first_boundary(scene: Scene, g: Discriminant) -> list[Block]:

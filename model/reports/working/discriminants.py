@@ -100,6 +100,18 @@ def format_discriminant_title(scene: Scene) -> str:
     return f"in {format_case_title(scene)}" if rule == "bayes" else f"of the {RULE_TITLES[rule]} rule"
 
 
+def list_parameter_columns(model: Classifier) -> list[ClassQuantity]:
+    """Return P, μ and Σ of `model`, to the three digits of a slide."""
+    return [
+        ("P", lambda index: typeset_number(model.priors[index], 3)),
+        ("μ", lambda index: typeset_matrix(model.means[index], digits=3)),
+        (
+            get_covariance_symbol(model),
+            lambda index: typeset_matrix(model.classes.covariances[index].matrix, digits=3),
+        ),
+    ]
+
+
 def list_coefficient_columns(scores: GaussianScores, brief: bool) -> list[ClassQuantity]:
     """Return W, w and w₀ of `scores`: as fractions if all are short, and otherwise as decimals."""
     expand = cache(partial(expand_score, scores))

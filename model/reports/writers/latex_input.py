@@ -13,6 +13,8 @@ from .typst_math import escape_character
 MAX_DEPTH, MAX_LENGTH = 40, 1_000
 _DEFINITION = re.compile(r"\\(?:[egx]?def|let|(?:re)?new(?:command|environment))(?![A-Za-z])")
 """A macro could expand without bound."""
+_OPERATOR_NAME = re.compile(r"\\operatorname\*?\s*\{((?:[A-Za-z ~]|\\[,;: ])+)\}|\\(arg)(?![A-Za-z])")
+"""latex2mathml lacks the command arg, and accepts only letters in a name."""
 _SAFE_ATTRIBUTES = re.compile(
     "accent|columnalign|displaystyle|fence|form|line.*|math(?:color|variant)|notation|stretchy|width"
 )
@@ -65,7 +67,8 @@ class _TypstConverter:
         elif re.fullmatch(r"[0-9]+(\.[0-9]+)?", text) or text == "&":
             source = text
         elif len(text) > 1:
-            source = f"op({self._quote_text(text)}, limits: #{str(text in ('max', 'min', 'lim')).lower()})"
+            has_limits = text.endswith(("max", "min", "lim"))
+            source = f"op({self._quote_text(text)}, limits: #{str(has_limits).lower()})"
         elif text in ("|", "‖", "/"):
             source = f'class("normal", {escape_character(text)})'
         else:
@@ -119,6 +122,10 @@ class _TypstConverter:
         raise ValueError(f"unknown element {element.tag}")
 
 
+def _simplify_operator(match: re.Match[str]) -> str:
+    return rf"\operatorname{{{re.sub('[^A-Za-z]', '', match[1] or match[2])}}}"
+
+
 @lru_cache(maxsize=1024)
 def parse_latex(source: str) -> Formula | None:
     """Return the formula whose LaTeX is `source`, or None if it is malformed or has an unknown command."""
@@ -126,7 +133,7 @@ def parse_latex(source: str) -> Formula | None:
         return None
     converter = _TypstConverter()
     try:
-        root = convert_to_element(source)
+        root = convert_to_element(_OPERATOR_NAME.sub(_simplify_operator, source))
         for element in root.iter():
             element.attrib = {key: value for key, value in element.items() if _SAFE_ATTRIBUTES.fullmatch(key)}
             text, element.text = element.text or "", unescape(element.text or "")

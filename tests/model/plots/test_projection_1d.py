@@ -124,3 +124,10 @@ def test_options_of_a_plane_select_the_regions(plot):
 def test_equal_means_are_refused():
     with pytest.raises(InputError, match="means are equal"):
         draw_plot(build_scene([[0, 0], [0, 0]], [np.eye(2), 2 * np.eye(2)]))
+
+
+@pytest.mark.parametrize(("example", "has_errors"), [("fisher", False), ("heights", True)])
+def test_an_export_explains_rings_only_if_it_has_some(example, has_errors):
+    scene = load_example(example)
+    plot = create_plot("regions", scene, scene.view, Style(13, is_export=True)).complete_analysis()
+    assert any("misclassified" in entry.text for entry in plot.build_legend()) == has_errors

@@ -72,3 +72,10 @@ def test_any_formula_compiles_and_gives_well_formed_html(formulas):
     assert read_pdf_text(f"start\n{text}").strip().startswith("start")
     html = format_html_body(split_paragraphs(text), uses_mathml=True)
     assert len(ElementTree.fromstring(f"<body>{html}</body>")) == len(formulas)
+
+
+@pytest.mark.parametrize("operator", [r"\arg\max", r"\operatorname*{arg\,max}", r"\operatorname{arg max}"])
+def test_every_spelling_of_argmax_is_set_upright(operator):
+    text = "".join(read_pdf_text(f"${operator}_i g_i$").split())
+    assert "argmax" in text
+    assert not {"*", "∗", "\\"} & set(text)
