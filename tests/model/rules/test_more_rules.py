@@ -76,7 +76,7 @@ def test_table_of_rules_omits_those_that_coincide():
         str(quadrica.build_report(Classifier([[0, 0], [2, 1]], [np.eye(2)] * 2, [0.7, 0.3]))).split()
     )
     assert "The same as Bayes (LDA) here: Linear (LDA), Naive Bayes, Fisher (best threshold)." in text
-    assert "The same as Mahalanobis (own Σᵢ) here: Euclidean (nearest mean), Maximum likelihood." in text
+    assert "The same as Mahalanobis here: Euclidean (nearest mean), Maximum likelihood." in text
 
 
 def test_leave_one_out_of_naive_bayes_equals_literal_refits():
