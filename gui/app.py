@@ -26,7 +26,13 @@ lazy from .main_window import MainWindow
 lazy from .theme import apply_saved_theme
 
 PRELOAD_DELAY_MILLISECONDS = 300
-PRELOADED_MODULES = ("quadrica.model.reports.sections", "quadrica.model.api.fitting", "scipy.special")
+PRELOADED_MODULES = (
+    "quadrica.model.reports.sections",
+    "quadrica.model.api.fitting",
+    "quadrica.model.api.figure_options",
+    "quadrica.model.plots.lecture",
+    "scipy.special",
+)
 
 
 @cache

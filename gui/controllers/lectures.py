@@ -55,7 +55,9 @@ class LectureController:
 
     @cached_property
     def _lecture_pages(self) -> list[OpenSlide | None]:
-        return self._open_slides(build_lecture())
+        return self._open_slides(
+            run_modal_task(self.window, "Opening the lecture", lambda _: build_lecture())
+        )
 
     def _open_slides(self, deck: Deck) -> list[OpenSlide | None]:
         """Return a page for each slide. The file that the main window has open is shown with its edits."""
@@ -82,7 +84,8 @@ class LectureController:
 
     def present_lecture(self) -> None:
         """Present the built-in lecture."""
-        self._get_presenter().start(self._lecture_pages)
+        with report_input_errors(self.window):
+            self._get_presenter().start(self._lecture_pages)
 
     def start_deck(self, deck: Deck, directory: Path | None) -> None:
         """Present `deck`, which was read from `directory`, from its first slide."""

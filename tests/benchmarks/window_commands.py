@@ -6,9 +6,12 @@ from pathlib import Path
 
 import problems
 from dragging import measure_stall
+from PySide6.QtCore import QLoggingCategory
 from timing import print_row, print_section
 
+from quadrica.gui.app import preload_modules
 from quadrica.gui.rendering.application import get_application
+from quadrica.gui.tasks.runner import TaskRunner
 
 sys.path.append(str(Path(__file__).parents[1]))
 from driver import Driver, click_button
@@ -18,7 +21,10 @@ def benchmark_window_commands(directory):
     """Each command is timed once. A stall is a time in which the window handles no event."""
     print_section("Window: commands")
     get_application()
+    QLoggingCategory.setFilterRules("default.warning=false")
     app = Driver(size=(1920, 1080))
+    preload_modules(app.window)
+    app.window.findChildren(TaskRunner)[-1].wait()
     app.window.documents.confirm_discard = lambda: True
 
     def time_command(name, path, *answers):

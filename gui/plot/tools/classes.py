@@ -251,7 +251,9 @@ class ClassTool(NavigationTool):
         if self.store.selected_pair and not self.canvas.hides_answers:
             lines = plot.trace_pair_boundary(self.store.selected_pair, self.canvas.axes.viewport)
             artists.append(Polylines(lines, PAIR_COLOUR, 4.5 * style.line_width, opacity=0.6))
-        artists += self.handles.build_artists(self.hovered, get_colour(self.canvas, Role.Highlight))
+        dragged_handle = self._drag.handle if self._drag and self._drag.has_moved else None
+        if not dragged_handle or dragged_handle.kind != "mean":  # the pointer marks a dragged mean
+            artists += self.handles.build_artists(self.hovered, get_colour(self.canvas, Role.Highlight))
         if self.row_note:
             (text, (x, y)), size = self.row_note, style.font_size
             candidates = np.array(
