@@ -195,8 +195,8 @@ class Presentation(QWidget):
             self.slide.show_end()
 
     def toggle_answers(self) -> None:
-        """Reveal this page in full, or else hide its answers and open every later page hidden."""
-        self._hides_all_answers = not self.slide.hides_answers
+        """Go to the end of this page, or from there hide its answers and open every later page hidden."""
+        self._hides_all_answers = self.slide.is_at_end
         if self._hides_all_answers:
             self.slide.show_start(hides_answers=True)
         else:

@@ -64,6 +64,11 @@ class SlideView(QWidget):
     def _count_steps(self) -> int:
         return len(list_steps(replace(self.store.committed_scene, view=self.store.view)))
 
+    @property
+    def is_at_end(self) -> bool:
+        """Whether every step and the answers are revealed."""
+        return not self.hides_answers and self.text.step_count >= self._count_steps()
+
     def show_stage(self, step_count: int, hides_answers: bool) -> None:
         """Show the first `step_count` steps, with or without the answers."""
         self.hides_answers = hides_answers

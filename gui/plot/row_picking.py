@@ -37,7 +37,7 @@ def select_row_at(canvas: Canvas, position: QPointF) -> bool:
     """Select the row that is drawn at `position`. Return whether there is one."""
     if (row := pick_row(canvas, position)) is not None:
         canvas.store.select_rows(np.array([row]))
-        canvas.store.post_message("Selected a row; the Rows tab shows it.")
+        canvas.store.post_message("Selected a row. The Rows tab lists it under All.")
     return row is not None
 
 

@@ -345,3 +345,9 @@ def test_the_solution_replaces_the_derivation_and_starts_at_its_first_step(app, 
     assert "2. " not in text
     app.press_keys("D")
     assert read_slide_text(slide, qtbot).startswith("Each class is Gaussian")
+
+
+def test_h_finishes_a_partly_revealed_text_page(app, qtbot):
+    slide = present_lecture(app, qtbot, 18).slide
+    app.press_keys("Space", "H")
+    assert "To choose a simple rule" in read_slide_text(slide, qtbot)

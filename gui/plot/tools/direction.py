@@ -71,7 +71,7 @@ class DirectionTool(Tool):
         if self.canvas.axes.plot.tool == "direction" and select_row_at(self.canvas, event.position()):
             return False
         if not (projected := find_shown_projection(self.store.scene, self.store.view)):
-            self.store.post_message("A click here would not give all coordinates. Type the point instead.")
+            self.store.post_message("No row is here. To add a test point, type it in the Points tab.")
             return False
         self._initial_direction = self.store.view.direction
         self._angle_offset = _measure_angle(self.store, projected.vector) - self._measure_pointer(
