@@ -51,9 +51,8 @@ class DocumentController:
         file_change = self._describe_file_change()
         if not self.store.document.is_dirty and not self.store.problems:
             return True
-        text = (
-            f"{file_change} The scene here is unsaved." if file_change else "The scene has unsaved changes."
-        )
+        name = quote_text(self.store.document.display_name)
+        text = f"{file_change} The scene here is unsaved." if file_change else f"{name} has unsaved changes."
         choice = ask_choice(self.window, text, "Save", "Discard", "Cancel")
         return self.save() if choice == "Save" else choice == "Discard"
 

@@ -153,17 +153,20 @@ def _iterate_analysis(results: Results, methods: list[Item]) -> Iterator[Item]:
 
 def _number_items(items: Iterable[Item]) -> list[Item]:
     """Number each figure, and each table in the heading above it or in a new one."""
-    numbered, figure_numbers, table_numbers, title = list[Item](), count(1), count(1), ""
+    numbered, figure_numbers, table_numbers = list[Item](), count(1), count(1)
+    title, table_number = "", None
     for item in items:
         if isinstance(item, ReportFigure):
             item = replace(item, description=f"Figure {next(figure_numbers)}. {item.description}")
         elif isinstance(item, Paragraph) and _is_heading(item):
-            title = get_plain_text(item.text)
+            title, table_number = get_plain_text(item.text), None
+        elif isinstance(item, TableBlock) and table_number:
+            numbered.append(make_heading(f"Table {table_number} (continued)"))
         elif isinstance(item, TableBlock):
+            table_number = next(table_numbers)
             if isinstance(numbered[-1], Paragraph) and numbered[-1].tone == "heading":
                 numbered.pop()
-            numbered.append(make_heading(f"Table {next(table_numbers)}. {title}"))
-            title = title.removesuffix(" (continued)") + " (continued)"
+            numbered.append(make_heading(f"Table {table_number}. {title}"))
         numbered.append(item)
     return numbered
 
