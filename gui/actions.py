@@ -1,30 +1,29 @@
-"""The action table: every command of the menus, the toolbar and the plot's keys, one entry each."""
+"""The action table: the entries of the menu bar and of the toolbar, with their keys."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from functools import cache, partial
-from typing import Any
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from quadrica.model.document import edits
-from quadrica.model.document.view import LAYERS
 from quadrica.model.formatting import escape_control_characters
 from quadrica.model.io.scenes.examples import EXAMPLE_GROUPS, load_example
-from quadrica.model.plots.registry import PLOT_TYPES
-from quadrica.model.reports.notation import format_case_name
-from quadrica.model.rules.families import RULE_TITLES, list_rule_names
-from quadrica.model.stats.cases import CASES, Case, get_case
 
 from .commands import SEPARATOR, CommandTarget, Entry, Menu, PlotCommand, WindowCommand
 from .controllers import editing
-from .controllers.fitting import switch_case
 from .controllers.painting import toggle_painting
-from .plot.plot_view import PlotView
 from .plot.title_bar import edit_title
-from .plot.tools.direction import set_direction, turn_direction
-from .plot.tools.rotate import toggle_translucency
+from .plot_actions import (
+    BESIDE_MENU,
+    CASE_MENU,
+    CONTEXT_ENTRIES,
+    PLOT_MENU,
+    RESET_VIEW,
+    RULE_MENU,
+    count_features,
+    make_choice_menu,
+)
 from .store import Store
 from .theme import THEMES, get_saved_theme, select_theme
 from .widgets.controls import escape_mnemonics
@@ -35,85 +34,13 @@ lazy from .controllers.sampling import draw_new_sample, draw_next_sample
 lazy from .controllers.variants import make_variant_deck, open_new_variant
 lazy from .dialogs.files import get_recent_files
 lazy from .dialogs.help import show_about, show_help
-lazy from .dialogs.limits import edit_limits
 
 MenuRole, StandardKey = QAction.MenuRole, QKeySequence.StandardKey
 ANSWER_TAB_TITLES = ("Points", "Boundaries", "Error", "Data", "Rows")
-PLOT_TITLES = frozendict({name: plot_type.title for name, plot_type in PLOT_TYPES.items()})
-SHADE_TITLES = frozendict(regions="Flat", posterior="Posterior", density="Density")
-ZOOMABLE_PLOTS = ("regions", "surface", "space", "likelihood", "likelihood-ratio")
-
-
-def _count_features(target: CommandTarget | PlotView) -> int:
-    return len(target.store.scene.features)
 
 
 def _has_rows(window: CommandTarget) -> bool:
     return bool(window.store.scene.rows)
-
-
-def _is_zoomable(plot: PlotView) -> bool:
-    return getattr(plot.store.view, plot.slot) in ZOOMABLE_PLOTS
-
-
-def _is_plot_offered(store: Store, name: str | None) -> bool:
-    return name is None or PLOT_TYPES[name].is_applicable(store.scene)
-
-
-def _is_rule_offered(store: Store, name: str | None) -> bool:
-    if name == "naive-bayes":  # with one feature it equals the Bayes rule
-        return len(store.scene.features) > 1
-    return name is None or name in list_rule_names(len(store.scene.classes))
-
-
-def _make_choice_menu(
-    title: str,
-    options: Mapping[Any, str],
-    get_value: Callable[[Store], object],
-    set_value: Callable[[Store, Any], object],
-    is_offered: Callable[[Store, Any], bool] = lambda store, value: True,
-) -> Menu:
-    """Return a menu of `options`. It shows the current value, and those for which `is_offered` is true."""
-
-    def make_command(value: object, text: str) -> Entry:
-        return PlotCommand(
-            text,
-            lambda plot: set_value(plot.store, value),
-            is_checked=lambda plot: get_value(plot.store) == value,
-            is_applicable=lambda plot: get_value(plot.store) == value or is_offered(plot.store, value),
-        )
-
-    return Menu(title, [make_command(*option) for option in options.items()], is_exclusive=True)
-
-
-def _make_case_command(key: int, case: Case) -> Entry:
-    return PlotCommand(
-        f"{key}  {format_case_name(case)}",
-        lambda plot: switch_case(plot, plot.store, case),
-        str(key),
-        tooltip=f"{case.description}. Key: {key}",
-        is_checked=lambda plot: plot.store.scene.case == case and _count_features(plot) > 1,
-        is_applicable=lambda plot: _count_features(plot) > 1,
-    )
-
-
-def _make_variance_command(text: str, is_shared: bool) -> Entry:
-    """With one feature, the cases differ only in whether the variance is shared."""
-    return PlotCommand(
-        text,
-        lambda plot: switch_case(plot, plot.store, get_case(is_shared, "full")),
-        is_checked=lambda plot: plot.store.scene.case.shared == is_shared and _count_features(plot) == 1,
-        is_applicable=lambda plot: _count_features(plot) == 1,
-    )
-
-
-def _make_layer_command(layer: str) -> Entry:
-    return PlotCommand(
-        layer.capitalize(),
-        lambda plot: plot.store.set_view(layers=plot.store.view.layers ^ {layer}),
-        is_checked=lambda plot: layer in plot.store.view.layers,
-        is_applicable=lambda plot: layer not in ("data", "rings") or bool(plot.store.scene.rows),
-    )
 
 
 def _make_tab_command(index: int, title: str) -> Entry:
@@ -171,32 +98,6 @@ def _practise_variant(window: CommandTarget) -> None:
     window.plot_panel.plot.setFocus()  # for the key that shows the answers
 
 
-_CASE_MENU = Menu(
-    "Ca&se",
-    [
-        *(_make_case_command(*pair) for pair in enumerate(CASES, start=1)),
-        _make_variance_command("3  shared σ² (LDA)", is_shared=True),
-        _make_variance_command("5  own σᵢ² (QDA)", is_shared=False),
-    ],
-    is_exclusive=True,
-)
-_RULE_MENU = _make_choice_menu(
-    "Ru&le", RULE_TITLES, lambda store: store.scene.rule.name, editing.set_rule, _is_rule_offered
-)
-_PLOT_MENU = _make_choice_menu(
-    "Pl&ot",
-    PLOT_TITLES,
-    lambda store: store.view.plot,
-    lambda store, name: store.set_view(plot=name),
-    _is_plot_offered,
-)
-_BESIDE_MENU = _make_choice_menu(
-    "&Beside",
-    dict([(None, "Nothing"), *PLOT_TITLES.items()]),
-    lambda store: store.view.beside,
-    lambda store, name: store.set_view(beside=name),
-    lambda store, name: name != store.view.plot and _is_plot_offered(store, name),
-)
 _UNDO = WindowCommand(
     "&Undo", lambda window: window.store.undo(), StandardKey.Undo, get_suffix=_get_undo_label
 )
@@ -209,93 +110,6 @@ _REDO = WindowCommand(
 _EXPORT = WindowCommand(
     "&Export the figure…", lambda window: window.documents.export_figure(), "Ctrl+E", toolbar_text="Export…"
 )
-_RESET_VIEW = PlotCommand(
-    "&Reset the view",
-    lambda plot: plot.tool.fit_view(),
-    "F",
-    tooltip="Undo all panning, zooming and rotation. Key: F",
-    is_applicable=_is_zoomable,
-    toolbar_text="Reset view",
-)
-_ZOOM_ENTRIES: list[Entry] = [
-    PlotCommand("Out ×8 and back", lambda plot: plot.tool.toggle_zoom_out(), "Z", is_applicable=_is_zoomable),
-    PlotCommand("In", lambda plot: plot.tool.zoom(1 / 1.5), "+ =", is_applicable=_is_zoomable),
-    PlotCommand("Out", lambda plot: plot.tool.zoom(1.5), "-", is_applicable=_is_zoomable),
-    PlotCommand(
-        "Axis &limits…",
-        lambda plot: edit_limits(plot, plot.store, plot.get_feature_limits()),
-        "L",
-        is_applicable=_is_zoomable,
-    ),
-    PlotCommand(
-        "&Equal axes (1:1)",
-        lambda plot: plot.store.set_view(equal_axes=not plot.store.view.equal_axes),
-        is_checked=lambda plot: bool(plot.store.view.equal_axes),
-        is_applicable=lambda plot: _is_zoomable(plot) and _count_features(plot) > 1,
-    ),
-]
-_DIRECTION_ENTRIES: list[Entry] = [
-    PlotCommand("Fisher's direction", lambda plot: set_direction(plot.store, "fisher"), "J"),
-    PlotCommand("Line of the means", lambda plot: set_direction(plot.store, "means"), "Shift+J"),
-    *(
-        PlotCommand(
-            text,
-            partial(lambda degrees, plot: turn_direction(plot.store, degrees), degrees),
-            key,
-            is_applicable=lambda plot: _count_features(plot) == 2,
-        )
-        for text, degrees, key in (("Turn anticlockwise", 5, "O"), ("Turn clockwise", -5, "Shift+O"))
-    ),
-]
-CONTEXT_ENTRIES: list[Entry] = [
-    _RESET_VIEW,
-    Menu("&Zoom", _ZOOM_ENTRIES),
-    replace(
-        _make_choice_menu(
-            "&Shade",
-            SHADE_TITLES,
-            lambda store: store.view.shade,
-            lambda store, shade: store.set_view(shade=shade),
-            lambda store, shade: shade != "density" or len(store.scene.features) > 1,
-        ),
-        is_applicable=lambda store: any(map(store.view.shows_plot, ("regions", "surface"))),
-    ),
-    Menu("&Layers", [*map(_make_layer_command, LAYERS)]),
-    Menu("D&irection", _DIRECTION_ENTRIES, is_applicable=lambda store: store.view.shows_plot("projection")),
-    PlotCommand(
-        "Tra&nslucent densities",
-        lambda plot: toggle_translucency(plot.store),
-        is_checked=lambda plot: plot.store.view.translucent,
-        is_applicable=lambda plot: plot.store.view.shows_plot("surface"),
-    ),
-    PlotCommand(
-        "Learning curves of &all cases",
-        lambda plot: plot.store.set_view(all_cases=not plot.store.view.all_cases),
-        is_checked=lambda plot: plot.store.view.all_cases,
-        is_applicable=lambda plot: plot.store.view.shows_plot("learning-curve"),
-    ),
-    SEPARATOR,
-    _make_choice_menu(
-        "&Compare with",
-        dict([(None, "No other rule"), *RULE_TITLES.items()]),
-        lambda store: store.view.compare,
-        editing.set_comparison,
-        _is_rule_offered,
-    ),
-    PlotCommand(
-        "&Pin the boundary",
-        lambda plot: editing.toggle_pin(plot.store),
-        "P",
-        is_checked=lambda plot: bool(plot.store.scene.pinned),
-    ),
-    PlotCommand(
-        "Pla&y from the pinned scene",
-        lambda plot: plot.play_requested.emit(),
-        "G",
-        is_applicable=lambda plot: bool(plot.store.committed_scene.pinned),
-    ),
-]
-"""Those of the View menu that are also in the context menu of a plot."""
 _FILE_ENTRIES: list[Entry] = [
     WindowCommand("&New", lambda window: window.documents.open_default_scene(), StandardKey.New),
     WindowCommand("&Open a scene or table…", lambda window: window.documents.open_file(), StandardKey.Open),
@@ -333,8 +147,8 @@ _EDIT_ENTRIES: list[Entry] = [
     WindowCommand("Copy &image", lambda window: window.documents.copy_image(), "Ctrl+Shift+C"),
     Menu("&Copy as text or LaTeX", [entry for part in REPORT_PARTS for entry in _list_copy_commands(part)]),
     SEPARATOR,
-    _CASE_MENU,
-    _RULE_MENU,
+    CASE_MENU,
+    RULE_MENU,
     WindowCommand("&Equal priors", lambda window: window.classes_panel.set_equal_priors()),
     SEPARATOR,
     WindowCommand("Type a test &point", lambda window: window.focus_point_entry(), "Ctrl+T"),
@@ -349,7 +163,7 @@ _EDIT_ENTRIES: list[Entry] = [
         "Re&move a feature",
         lambda window: window.classes_panel.features.remove_feature(),
         "Ctrl+Shift+D",
-        is_applicable=lambda window: _count_features(window) > 1,
+        is_applicable=lambda window: count_features(window) > 1,
     ),
     Menu("Selectio&n", _SELECTION_ENTRIES),
 ]
@@ -359,8 +173,8 @@ _FOCUS_ENTRIES: list[Entry] = [
     *(_make_tab_command(*pair) for pair in enumerate(ANSWER_TAB_TITLES)),
 ]
 _VIEW_ENTRIES: list[Entry] = [
-    _PLOT_MENU,
-    _BESIDE_MENU,
+    PLOT_MENU,
+    BESIDE_MENU,
     SEPARATOR,
     *CONTEXT_ENTRIES,
     SEPARATOR,
@@ -372,13 +186,13 @@ _VIEW_ENTRIES: list[Entry] = [
             _make_panel_command("Answers panel", lambda window: window.answer_tabs, "F10 Ctrl+0"),
         ],
     ),
-    _make_choice_menu(
+    make_choice_menu(
         "&Digits",
         {None: "Automatic"} | {count: str(count) for count in (2, 3, 4, 5, 6, 8, 10, 12)},
         lambda store: store.digit_count,
         Store.set_digit_count,
     ),
-    _make_choice_menu(
+    make_choice_menu(
         "&Theme",
         {theme: theme.capitalize() for theme in THEMES},
         lambda _: get_saved_theme(),
@@ -472,5 +286,5 @@ ACTION_TABLE = [
     Menu("&Lecture", _LECTURE_ENTRIES),
     Menu("&Help", _HELP_ENTRIES),
 ]
-TOOLBAR_CHOICES = (_CASE_MENU, _RULE_MENU, _PLOT_MENU, _BESIDE_MENU)
-TOOLBAR_COMMANDS = (_RESET_VIEW, _UNDO, _REDO, _EXPORT)
+TOOLBAR_CHOICES = (CASE_MENU, RULE_MENU, PLOT_MENU, BESIDE_MENU)
+TOOLBAR_COMMANDS = (RESET_VIEW, _UNDO, _REDO, _EXPORT)

@@ -10,9 +10,10 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QSizePolicy, QToolBar, QWidget
 
-from .actions import ACTION_TABLE, CONTEXT_ENTRIES, TOOLBAR_CHOICES, TOOLBAR_COMMANDS
+from .actions import ACTION_TABLE, TOOLBAR_CHOICES, TOOLBAR_COMMANDS
 from .commands import Command, CommandTarget, Entry, Menu, PlotCommand, WindowCommand
 from .plot.plot_view import PlotView
+from .plot_actions import CONTEXT_ENTRIES
 from .store import Store
 from .widgets import key_names
 from .widgets.controls import ComboBox, make_label
