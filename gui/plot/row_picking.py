@@ -28,7 +28,7 @@ def pick_row(canvas: Canvas, position: QPointF) -> int | None:
         if data := plot.projection.shown_data:
             row = find_nearest_row(plot.projection, data, viewport, pixel, radius)
     elif isinstance(plot, ProjectionPlot) and (data := plot.scene.data):
-        distances = np.hypot(*(plot.locate_rows(data.values, data.labels, viewport) - pixel).T)
+        distances = np.hypot(*(plot.locate_fitted_rows(data, viewport) - pixel).T)
         row = int(distances.argmin()) if distances.min() <= radius else None
     return None if row is None else int(get_rows(plot.scene).fit_indices[row])
 

@@ -124,9 +124,13 @@ class ProjectionPlot(Plot):
         """Return the pixels (n, 2) of the rows with `values` (n, d) and `labels` (n,)."""
         return locate_coordinates((values @ self._projected.vector)[:, None], labels, 2, viewport)
 
+    def locate_fitted_rows(self, data: Dataset, viewport: Viewport) -> Floats:
+        """Return the pixels (n, 2) of `data`, which is that of the scene, from its cached coordinates."""
+        return locate_coordinates(self._row_coordinates[:, None], data.labels, 2, viewport)
+
     def _build_rows(self, data: Dataset, viewport: Viewport) -> list[Artist]:
         style, classes = self.style, self.scene.classes
-        pixels = locate_coordinates(self._row_coordinates[:, None], data.labels, 2, viewport)
+        pixels = self.locate_fitted_rows(data, viewport)
         outlines = [
             Polylines(
                 trace_curve(x, y, viewport),
@@ -144,15 +148,15 @@ class ProjectionPlot(Plot):
     def _build_summary(self, viewport: Viewport) -> list[Artist]:
         """Return J and the error, in the upper corner that is further from the threshold."""
         style, rate = self.style, self._projected.scene.classifier.error()
-        is_low = viewport.height < MIN_TWO_LINE_EMS * style.font_size
-        is_roomy = viewport.width > MIN_QUALIFIED_EMS * style.font_size and not is_low
-        is_qualified = self.scene.is_estimate and is_roomy
+        is_single_line = viewport.height < MIN_TWO_LINE_EMS * style.font_size
+        is_wide = viewport.width > MIN_QUALIFIED_EMS * style.font_size
+        is_qualified = self.scene.is_estimate and is_wide and not is_single_line
         error = f"error {100 * rate.value:#.3g}%"
         lines = [self._format_criterion(self._projected.vector)]
         lines.append(f"model-implied {error} along w" if is_qualified else error)
         if self.scene.rule.costs is not None:
             lines[0] += f", risk {rate.risk:.3g}"
-        lines = [", ".join(lines)] if is_low else lines
+        lines = [", ".join(lines)] if is_single_line else lines
         anchor = int(any(value < viewport.limits.centre[0] for value in self._projected.thresholds))
         size, gap = 0.92 * style.font_size, 0.35 * style.font_size
         x = viewport.width - gap if anchor else gap
