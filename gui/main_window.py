@@ -110,7 +110,7 @@ class MainWindow(QMainWindow):
             self.lectures.deck, self.documents.open_file, lambda: edit_title(self, self.store)
         )
         self._central_layout.addWidget(self.deck_strip)
-        self.deck_strip.follow_deck()
+        self.deck_strip.subscribe_to_deck()
 
     def _reset_for_scene(self) -> None:
         for panel in (self.classes_panel, self.plot_panel.slice_bar, self.answer_tabs):

@@ -37,7 +37,7 @@ type FileKey = tuple[Path, str | None]
 
 
 def _render_thumbnail(path: Path, frame: TextFrame, progress: Progress) -> tuple[QImage, str]:
-    """Return an image of the scene file `path` that fills `frame`, and its title or else its fault."""
+    """Return an image of the scene file `path` that fills `frame`, and its title or error message."""
     assert frame.height
     image = QImage(frame.width, frame.height, QImage.Format.Format_RGB32)
     image.fill(Qt.GlobalColor.white)
@@ -118,7 +118,7 @@ class DeckStrip(QWidget):
         self.setLayout(make_row(pages, make_column(*buttons, None, spacing=2), margin=4))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
-    def follow_deck(self) -> None:
+    def subscribe_to_deck(self) -> None:
         """Start updating. The strip must have a parent, or showing it would open a window."""
         self.deck.changed.connect(self._list_pages)
         store = self.deck.store
@@ -185,10 +185,10 @@ class DeckStrip(QWidget):
         )  # oversampled, since lines have a least width
         frame = TextFrame(frame.font, 1.6 * frame.font_size, False, "#000000", "#505050", *size.toTuple(), 1)
 
-        def render(progress: Progress) -> Iterator[tuple[FileKey, QImage, str]]:
+        def render_thumbnails(progress: Progress) -> Iterator[tuple[FileKey, QImage, str]]:
             return ((key, *_render_thumbnail(key[0], frame, progress)) for key in keys)
 
-        self._runner.submit(render)
+        self._runner.submit(render_thumbnails)
 
     def _store_thumbnail(self, _: object, result: tuple[FileKey, QImage, str]) -> None:
         key, image, title = result

@@ -59,13 +59,13 @@ class SlideText(QWidget):
         scene, frame = replace(store.scene, view=store.view), get_text_frame(self, has_height=True)
         document, is_previewing = store.document, store.is_previewing
 
-        def render(progress: Progress) -> list[tuple[object, str, QImage]]:
+        def render_steps(progress: Progress) -> list[tuple[object, str, QImage]]:
             with use_exact_forms(not is_previewing):
                 steps = describe_slide(scene, step_count, has_answers, progress)
             blocks: list[Block] = [block for step in steps for block in step]
             return [(document, format_text(blocks).strip(), render_text(steps, frame))]
 
-        return render
+        return render_steps
 
     def _show_result(self) -> None:
         if self._task.value:

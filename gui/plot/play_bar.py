@@ -43,9 +43,9 @@ class PlayBar(QWidget):
         self.button.setMinimumWidth(self.button.sizeHint().width())
         self.slider = Slider("Position between the pinned scene and this one", STEP_COUNT)
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, the plot keeps its keys
-        self.slider.valueChanged.connect(self._scrub)
-        self.slider.sliderPressed.connect(self._scrub)
-        self.slider.sliderReleased.connect(self._scrub)
+        self.slider.valueChanged.connect(self._show_slider_frame)
+        self.slider.sliderPressed.connect(self._show_slider_frame)
+        self.slider.sliderReleased.connect(self._show_slider_frame)
         self.label = make_label(role=Role.PlaceholderText)
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         layout = make_row(self.button, self.slider, self.label)
@@ -56,14 +56,16 @@ class PlayBar(QWidget):
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._stop_for_editor)
-        store.subscribe(self, lambda: store.committed_scene.pinned and store.committed_scene, self._prepare)
+        store.subscribe(
+            self, lambda: store.committed_scene.pinned and store.committed_scene, self._build_transition
+        )
         store.subscribe(self, lambda: store.frame, self._update_controls)
 
     @property
     def is_playing(self) -> bool:
         return self._timer.isActive()
 
-    def _prepare(self) -> None:
+    def _build_transition(self) -> None:
         scene, self._transition = self.store.committed_scene, None
         try:
             transition = Transition(build_pinned_start(scene), scene)
@@ -120,7 +122,7 @@ class PlayBar(QWidget):
             scene = self._transition.interpolate_scene(fraction)
             self.store.show_frame(Frame(self._transition.start, scene, fraction, is_moving))
 
-    def _scrub(self) -> None:
+    def _show_slider_frame(self) -> None:
         self._timer.stop()
         self.show_fraction(self.slider.value() / STEP_COUNT, is_moving=self.slider.isSliderDown())
 

@@ -22,7 +22,7 @@ FRACTION_OFFSET = 1e-6
 """Added to a fraction at which two classes coincide, since no threshold then meets an operating point."""
 
 
-def _interpolate(start: Floats | float, end: Floats | float, fraction: float) -> Floats:
+def _interpolate_values(start: Floats | float, end: Floats | float, fraction: float) -> Floats:
     """Equal entries are returned bit for bit, and entries of any magnitudes keep their signs."""
     weighted = np.multiply(start, 1 - fraction) + np.multiply(end, fraction)
     return np.where(np.equal(start, end), end, weighted)
@@ -111,7 +111,7 @@ class Transition:
     def _interpolate_points(self, fraction: float) -> tuple[TestPoint, ...]:
         if np.array_equal(self._start_points, self.end.point_array, equal_nan=True):
             return self.end.points
-        points = _interpolate(self._start_points, self.end.point_array, fraction)
+        points = _interpolate_values(self._start_points, self.end.point_array, fraction)
         return tuple(map(tuple, np.where(np.isnan(points), None, points).tolist()))  # type: ignore[call-overload]
 
     def _interpolate_rule(self, fraction: float) -> RuleSpec:
@@ -120,15 +120,17 @@ class Transition:
         (first, second), count = self._rules, len(self.end.classes)
         rule = first if fraction < 0.5 else second
         costs = (item.build_loss_matrix(count)[:, :count] for item in self._rules)
-        rule = rule.with_costs(as_nested_tuples(_interpolate(next(costs), next(costs), fraction)))
+        rule = rule.with_costs(as_nested_tuples(_interpolate_values(next(costs), next(costs), fraction)))
         old, new = first.operating_point, second.operating_point
         has_same_positive = first.positive_index == second.positive_index
         if old and new and old.value and new.value and old.criterion == new.criterion and has_same_positive:
-            value = float(_interpolate(old.value, new.value, fraction))
+            value = float(_interpolate_values(old.value, new.value, fraction))
             rule = replace(rule, operating_point=replace(new, value=value))
         has_rejection = first.reject_cost is not None or second.reject_cost is not None
         if has_rejection and rule.family.uses_priors and not rule.operating_point:
-            cost = _interpolate(_get_reject_cost(first, count), _get_reject_cost(second, count), fraction)
+            cost = _interpolate_values(
+                _get_reject_cost(first, count), _get_reject_cost(second, count), fraction
+            )
             rule = replace(rule, reject_cost=float(cost))
         return rule
 
@@ -136,10 +138,10 @@ class Transition:
         start, end = self.start, self.end
         priors = end.typed_priors
         if start.typed_priors != priors:
-            priors = _interpolate(start.classifier.priors, end.classifier.priors, fraction).tolist()
-        means = _interpolate(start.classifier.means, end.classifier.means, fraction).tolist()
+            priors = _interpolate_values(start.classifier.priors, end.classifier.priors, fraction).tolist()
+        means = _interpolate_values(start.classifier.means, end.classifier.means, fraction).tolist()
         matrices = [
-            new if old == new else Covariance(_interpolate(old.matrix, new.matrix, fraction))
+            new if old == new else Covariance(_interpolate_values(old.matrix, new.matrix, fraction))
             for old, new in zip(start.covariances, end.covariances)
         ]
         classes = tuple(

@@ -14,15 +14,15 @@ from .working.givens import describe_givens
 from .write_up import Item, ReportFigure, WriteUp
 
 
-def _show_all_classes(scene: Scene) -> Scene:
-    """Return `scene`, with the default limits if its own cut the 2σ ellipse of a class of two features."""
+def _reset_clipping_limits(scene: Scene) -> Scene:
+    """Return `scene`, with the default limits if its own clip the 2σ ellipse of a class of two features."""
     model, view = scene.classifier, scene.view
     if view.limits is None or len(scene.features) != 2:
         return scene
     (low, high), axes = np.reshape(view.limits, (2, 2)).T, list(view.axes)
-    means, reach = model.means[:, axes], 2 * np.sqrt(model.covariances[:, axes, axes])
-    is_cut = ((means - reach < low) | (means + reach > high)).any()
-    return replace(scene, view=replace(view, limits=None)) if is_cut else scene
+    means, half_widths = model.means[:, axes], 2 * np.sqrt(model.covariances[:, axes, axes])
+    is_clipped = ((means - half_widths < low) | (means + half_widths > high)).any()
+    return replace(scene, view=replace(view, limits=None)) if is_clipped else scene
 
 
 def build_solution_page(results: Results, section_names: Sequence[str]) -> WriteUp:
@@ -31,7 +31,7 @@ def build_solution_page(results: Results, section_names: Sequence[str]) -> Write
     items: list[Item] = [*split_paragraphs(scene.question)]
     section_names = [name for name in section_names if name != "parameters"]  # they are among the givens
     description = "The decision regions" if scene.view.plot == "regions" else "The classifier"
-    figure = ReportFigure(_show_all_classes(scene), description)
+    figure = ReportFigure(_reset_clipping_limits(scene), description)
     items += [Paragraph("Given", "verdict"), *describe_givens(scene), figure]
     items += describe_sections(results, section_names)
     return WriteUp(scene.title or "Solution", items, is_compact=True)
