@@ -11,13 +11,12 @@ from ..arrays import Floats, as_nested_tuples
 from ..errors import InputError
 from ..formatting import format_list, quote_text
 from ..rules.spec import OperatingPoint, RuleSpec
-from ..stats.cases import get_case
+from ..stats.cases import SHAPES, get_case
 from ..stats.covariance import Covariance
 from .fit import FitState
 from .scene import Scene, TestPoint
 lazy from .sampling import update_sample
 
-SHAPES = ("spherical", "diagonal", "full")
 FRACTION_OFFSET = 1e-6
 """Added to a fraction at which two classes coincide, since no threshold then meets an operating point."""
 

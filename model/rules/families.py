@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import InputError
-from ..stats.cases import FULL, Case, CovarianceSet, apply_case, get_case
+from ..stats.cases import FULL, SHAPES, Case, CovarianceSet, apply_case, get_case
 from ..stats.covariance import get_identity_covariance
 from ..stats.gaussians import GaussianClasses
 from ..stats.scores import GaussianScores
@@ -45,7 +45,7 @@ class RuleFamily:
         """
         if self.constraint is None:
             return None
-        shape = min(case.shape, self.constraint.shape, key=("spherical", "diagonal", "full").index)
+        shape = min(case.shape, self.constraint.shape, key=SHAPES.index)
         return get_case(case.shared or self.constraint.shared, shape)
 
     def build_scores(self, classes: GaussianClasses) -> GaussianScores:

@@ -14,6 +14,8 @@ from .covariance import Covariance
 from .covariance_batches import cache_factors, iterate_stacks, sum_weighted
 
 Shape = Literal["spherical", "diagonal", "full"]
+SHAPES: tuple[Shape, ...] = ("spherical", "diagonal", "full")
+"""Each is a special case of the next."""
 RELATIVE_TOLERANCE = 1e-12
 
 
